@@ -1,0 +1,26 @@
+"""What every benchmark shares: timing rivals in turn, and printing a row of the report."""
+
+import statistics
+import time
+from collections.abc import Callable
+
+
+def side_by_side(*rivals: Callable[[], object], rounds: int = 7) -> list[float]:
+    """Each rival's median seconds. They take turns, so a busy machine slows them alike."""
+    seconds: list[list[float]] = [[] for _ in rivals]
+    for _ in range(rounds):
+        for rival, record in zip(rivals, seconds, strict=True):
+            start = time.perf_counter()
+            rival()
+            record.append(time.perf_counter() - start)
+    return [statistics.median(record) for record in seconds]
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def report(what: str, measured: str, target: str = "", met: bool | None = None) -> None:
+    """One row of the Markdown table in docs/performance.md."""
+    outcome = "" if met is None else "met" if met else "**missed**"
+    print(f"| {what} | {measured} | {target} | {outcome} |", flush=True)

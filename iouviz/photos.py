@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from hashlib import blake2b
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from iouviz.errors import InputError, choose, quote
 from iouviz.paths import ASSETS
@@ -73,7 +73,7 @@ class Photo:
                 yield image
         except Image.DecompressionBombError:
             raise InputError(too_large) from None
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             raise InputError(f"{quote(self.name)} is not a JPEG, PNG, WebP, TIFF or BMP image.") from None
         except (OSError, SyntaxError, ValueError) as error:
             raise InputError(f"{quote(self.name)} is damaged ({error}). Save or download it again.") from None

@@ -1,0 +1,103 @@
+"""Faults that only need counting: bad boxes, and images that don't pair up."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from iouviz.detections import Dataset, Detections, Flags, Indices
+from iouviz.doctor.findings import NOUNS, SIDES, Finding, Mend, Severity, Side
+from iouviz.doctor.moves import Move, image_sizes
+from iouviz.geometry import Box, clamp
+
+_MOST_NAMED = 5
+
+_SORT = Move(
+    lambda box, w, h: Box(
+        np.minimum(box.x1, box.x2), np.minimum(box.y1, box.y2), np.maximum(box.x1, box.x2), np.maximum(box.y1, box.y2)
+    ),
+    "np.sort(boxes.reshape(-1, 2, 2), axis=1).reshape(-1, 4)",
+    pointwise=False,
+)
+_CLIP = Move(
+    lambda box, w, h: Box(clamp(box.x1, 0, w), clamp(box.y1, 0, h), clamp(box.x2, 0, w), clamp(box.y2, 0, h)),
+    "np.clip(boxes, 0, [w, h, w, h])",
+    pointwise=False,
+)
+
+
+def check_boxes(dataset: Dataset) -> list[Finding]:
+    findings = []
+    for side in SIDES:
+        boxes: Detections = getattr(dataset, side)
+        box = boxes.box
+        inverted = (box.width < 0) | (box.height < 0)
+        drop = Mend(side, "boxes = boxes[(boxes[:, :2] != boxes[:, 2:]).all(axis=1)]", partial(_drop, _flat, side))
+        faults = (
+            ("inverted", inverted, "with inverted corners, which overlap nothing", _SORT.mend(side)),
+            ("degenerate", _flat(boxes), "with no area, which overlap nothing", drop),
+            ("outside", _outside(boxes) & ~inverted, "well outside the image", _CLIP.mend(side)),
+        )
+        for kind, wrong, what, mend in faults:
+            if count := int(wrong.sum()):
+                share = count / len(boxes)
+                message = (
+                    f"{NOUNS[side].capitalize()} {what}: {count:,} of {len(boxes):,} ({_percent(share)}), "
+                    f"on {_listing(dataset, np.unique(boxes.image[wrong]))}."
+                )
+                findings.append(Finding(kind, message, mend, _severity(share)))
+    return findings
+
+
+def _flat(boxes: Detections) -> Flags:
+    flat: Flags = (boxes.box.width == 0) | (boxes.box.height == 0)
+    return flat
+
+
+def _outside(boxes: Detections) -> Flags:
+    """Detectors that don't clip their boxes poke past the edge, so a box must reach a good way beyond it."""
+    box, (w, h) = boxes.box, image_sizes(boxes)
+    beyond_x, beyond_y = np.maximum(-box.x1, box.x2 - w), np.maximum(-box.y1, box.y2 - h)
+    outside: Flags = (beyond_x > 0.1 * w) | (beyond_y > 0.1 * h) | (beyond_x > box.width) | (beyond_y > box.height)
+    return outside
+
+
+def _drop(wrong: Callable[[Detections], Flags], side: Side, dataset: Dataset) -> Dataset:
+    boxes = getattr(dataset, side)
+    return replace(dataset, **{side: boxes.take(~wrong(boxes))})
+
+
+def _severity(share: float) -> Severity:
+    return "alarm" if share > 0.005 else "warning" if share > 0.001 else "note"
+
+
+def _percent(share: float) -> str:
+    return (
+        f"{share:.0%}" if share >= 0.1 else f"{np.format_float_positional(share * 100, 2, fractional=False, trim='-')}%"
+    )
+
+
+def check_images(dataset: Dataset) -> list[Finding]:
+    if not len(dataset.truth):
+        return []  # predictions alone are simply shown
+    labelled, predicted = (np.flatnonzero(np.bincount(side.image)) for side in (dataset.truth, dataset.predictions))
+    strangers = predicted[np.isin(predicted, list(dataset.unlabelled))]
+    if not len(strangers):
+        return []
+    count = int(np.isin(dataset.predictions.image, strangers).sum())
+    message = (
+        f"Predictions on images that the truth lacks: {count:,}, on {len(strangers):,} of the {len(predicted):,} "
+        f"predicted images ({_listing(dataset, strangers)})."
+    )
+    if len(strangers) <= len(predicted) / 2:
+        return [Finding("images", message, severity="warning")]
+    bare = np.setdiff1d(labelled, predicted)
+    if len(bare):
+        message += f" The truth has {_listing(dataset, bare)} instead."
+    return [Finding("images", f"{message} Check that both come from the same split, and name their images alike.")]
+
+
+def _listing(dataset: Dataset, images: Indices) -> str:
+    names = ", ".join(f"“{dataset.images[index].name}”" for index in images[:_MOST_NAMED])
+    return names + (f" and {len(images) - _MOST_NAMED:,} more" if len(images) > _MOST_NAMED else "")

@@ -1,0 +1,34 @@
+"""What the doctor reports, and the mends it offers."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeAlias
+
+from iouviz.detections import Dataset
+
+Side: TypeAlias = Literal["truth", "predictions"]
+Severity: TypeAlias = Literal["note", "warning", "alarm"]
+
+SIDES: tuple[Side, ...] = ("predictions", "truth")
+NOUNS: dict[Side, str] = {"truth": "truths", "predictions": "predictions"}
+
+
+class Mend(NamedTuple):
+    """A change to one side, on every image.
+
+    `code` makes the same change to one image's NumPy arrays: `boxes` (N × 4 corners, as read) on an image of `w` × `h`
+    pixels, or `labels` (class ids or names). It may use `np` and `iouviz`.
+    """
+
+    side: Side
+    code: str
+    apply: Callable[[Dataset], Dataset]  # leaves its argument as it was
+
+
+class Finding(NamedTuple):
+    kind: str
+    message: str
+    mend: Mend | None = None
+    severity: Severity = "alarm"
+
+    def as_json(self) -> dict[str, str]:
+        return {"kind": self.kind, "message": self.message}

@@ -1,0 +1,158 @@
+"""Finds the one mistake, if there is one, that best explains why the two sides don't line up."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from iouviz.detections import Indices
+from iouviz.doctor.evidence import HIT, Fit, Placed, Sample, other, pick
+from iouviz.doctor.findings import NOUNS, SIDES, Finding, Side
+from iouviz.doctor.suspects import FAMILIES, Family, Suspect, fixed_suspects
+from iouviz.formats import Floats
+from iouviz.geometry import Box, Overlap
+from iouviz.rounding import fixed
+
+_LEAST_GAIN = 1.12  # a mend must multiply the mean IoU by this much
+_MOST_VOTERS = 120
+
+
+class Trial(NamedTuple):
+    suspect: Suspect
+    side: Side
+    fit: Fit
+    strays: float  # the share of boxes that would still be inverted or off the image
+
+    @property
+    def merit(self) -> float:
+        """Between mends that fit about as well, the simpler wins, then the one that leaves the truth alone."""
+        doubt = self.suspect.doubt + 0.5 * (self.side == "truth")
+        return self.fit.evidence * (1 - 0.02 * doubt - 0.4 * self.strays) - doubt
+
+
+def check_placement(sample: Sample) -> list[Finding]:
+    truth, predictions = sample.sides["truth"], sample.sides["predictions"]
+    # With no class in common the labels are another matter, and any truth may be a prediction's own.
+    if len(sample.within_classes()):
+        sample = sample.within_classes()
+    if not len(sample):
+        return []
+    before = sample.fit()
+    if before.mean_iou * _LEAST_GAIN > 1:
+        return []
+    with np.errstate(all="ignore"):  # an unknown size is NaN, and so is a pair that can't tell a scale
+        trials = [_try(sample, side, suspect) for side in SIDES for suspect in _suspects(sample, side)]
+    convincing = [trial for trial in trials if _convinces(trial, before)]
+    if not convincing:
+        return _unscaled(sample) if truth.normalised == predictions.normalised else []
+    suspect, side, after, _ = max(convincing, key=lambda trial: trial.merit)
+    message = (
+        f"These {NOUNS[side]} look {suspect.looks}: "
+        f"mean IoU goes from {fixed(before.mean_iou, 2)} to {fixed(after.mean_iou, 2)}."
+    )
+    return [Finding(suspect.kind, message, suspect.move.mend(side))]
+
+
+def _convinces(trial: Trial, before: Fit) -> bool:
+    after, suspect = trial.fit, trial.suspect
+    # One or two boxes prove little, unless they go from missing to fitting.
+    enough = len(after.hits) >= 3 or len(after.hits) >= max(suspect.fewest_hits, len(before.hits) + 1)
+    return (
+        enough
+        and after.mean_iou >= max(_LEAST_GAIN * before.mean_iou, 0.25)
+        and after.evidence - 1.2 * before.evidence >= suspect.doubt
+    )
+
+
+def _try(sample: Sample, side: Side, suspect: Suspect) -> Trial:
+    placed = sample.placed[side]
+    moved = placed._replace(box=suspect.move.shift(*placed))
+    return Trial(suspect, side, sample.fit(side, moved.box), _strays(moved) + _strays(sample.placed[other(side)]))
+
+
+def _strays(placed: Placed) -> float:
+    box, w, h = placed
+    off = (box.x1 < -0.05 * w) | (box.y1 < -0.05 * h) | (box.x2 > 1.05 * w) | (box.y2 > 1.05 * h)
+    return float(np.mean(off | (box.width < 0) | (box.height < 0))) / 2
+
+
+def _largest(placed: Placed) -> float:
+    return float(np.quantile(np.max(placed.box[:4], axis=0), 0.9))
+
+
+def _suspects(sample: Sample, side: Side) -> Iterator[Suspect]:
+    sized = not np.isnan(sample.placed[side].w).all()
+    largest = _largest(sample.placed[side])
+    yield from (suspect for suspect in fixed_suspects(largest) if sized or not suspect.move.needs_size)
+    for family in FAMILIES:
+        numbers = _estimate(family, sample, side)
+        if numbers is None:
+            continue
+        # Adding 0 turns −0 into 0.
+        found = [family.suspect(*(round(number, family.decimals) + 0 for number in numbers))]
+        if family.usual:
+            found.append(family.suspect(min(family.usual, key=lambda usual: abs(np.log(usual / numbers[0])))))
+        for suspect in found:
+            yield (
+                suspect._replace(kind="normalised") if largest <= 2 < _largest(sample.placed[other(side)]) else suspect
+            )
+
+
+def _estimate(family: Family, sample: Sample, side: Side) -> list[float] | None:
+    """The family's numbers that most pairs agree on.
+
+    A box moves in a straight line with each unknown, so least squares gives every pair's own answer at once.
+    The answer that best suits the other pairs is then refined on those it matches.
+    """
+    paired, target = sample.paired[side], sample.paired[other(side)].box
+
+    def moved(placed: Placed, unknowns: Floats) -> Box:
+        return family.shift(*placed, *(1 / unknowns if family.divides else unknowns))
+
+    origin = np.array(moved(paired, np.zeros(family.unknowns))[:4])
+    slopes = np.array([moved(paired, unit)[:4] for unit in np.eye(family.unknowns)]) - origin  # (unknowns, 4, pairs)
+    leverage = np.square(slopes).sum(axis=1)
+    votes = (slopes * (np.array(target[:4]) - origin)).sum(axis=1) / leverage
+    own = Overlap(target, moved(paired, votes)).iou
+    able = np.flatnonzero((own >= HIT) & ((votes > 0).all(axis=0) | (not family.divides)))
+    if not len(able):
+        return None
+
+    precision = leverage / np.square([target.width, target.height]).mean(axis=0)
+    voters = able[np.argsort(-own[able] - _company(votes[:, able], precision[:, able]))[:_MOST_VOTERS]]
+    agreement = Overlap(pick(target, voters), moved(paired.take(voters), votes[:, voters, None])).iou
+    unknowns = votes[:, voters[np.argmax(np.square(np.maximum(agreement - 0.3, 0)).sum(axis=1))]]
+    for _ in range(2):
+        hits = sample.fit(side, moved(sample.placed[side], unknowns)).hits
+        if len(hits):
+            unknowns = np.array([_median(*each) for each in zip(votes[:, hits], precision[:, hits], strict=True)])
+    numbers: list[float] = (1 / unknowns if family.divides else unknowns).tolist()
+    usable = np.isfinite(numbers).all() and (not family.divides or round(min(numbers), family.decimals) > 0)
+    return numbers if usable else None
+
+
+def _company(votes: Floats, precision: Floats) -> Indices:
+    """How many votes fall in the same bin as each: among crowded, look-alike boxes only the right answer repeats."""
+    bins = np.floor(votes * np.sqrt(np.median(precision, axis=1, keepdims=True)) * 2)
+    _, which, counts = np.unique(bins[0] * 1e6 + bins[-1], return_inverse=True, return_counts=True)
+    return counts[which]
+
+
+def _median(values: Floats, precision: Floats) -> float:
+    """Weighted, because a small box pins a shift down more closely than a large one."""
+    order = np.argsort(values)
+    weight = np.cumsum(np.sqrt(precision[order]))
+    return float(values[order[np.argmax(weight >= weight[-1] / 2)]])
+
+
+def _unscaled(sample: Sample) -> list[Finding]:
+    """One side is plainly 0–1 and the other pixels, but with no image sizes there is nothing to scale by."""
+    for side in SIDES:
+        small, large = _largest(sample.placed[side]), _largest(sample.placed[other(side)])
+        if 0 < small <= 2 and large > 20 and np.isnan(sample.placed[side].w).all():
+            message = (
+                f"These {NOUNS[side]} look scaled 0–1, while the {NOUNS[other(side)]} reach {large:,.0f} px. "
+                "Add the images, or give their size, to scale them."
+            )
+            return [Finding("normalised", message)]
+    return []

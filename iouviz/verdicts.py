@@ -1,4 +1,4 @@
-"""Why each prediction did or didn't count, and what became of each truth. Error types follow TIDE (Bolya et al. 2020)."""
+"""Why each prediction did or didn't count, and what became of each truth. Error types are TIDE's (Bolya et al.)."""
 
 from dataclasses import dataclass
 from enum import IntEnum

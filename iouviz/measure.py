@@ -82,7 +82,7 @@ def pairwise(
 
 
 def _compute(a: Floats, b: Floats, variant: Variant, format: Format, size: ArrayLike | None, inclusive: bool) -> Floats:
-    scale = _scale(variant, format, size, inclusive)
+    scale = image_scale(variant, format, size, inclusive)
     try:
         shape = np.broadcast_shapes(a.shape[:-1], b.shape[:-1])
     except ValueError:
@@ -109,12 +109,16 @@ def _part(box: Box, rows: slice) -> Box:
     return box if len(box.x1) == 1 else Box(*(column[rows] if np.ndim(column) else column for column in box))
 
 
-def _scale(variant: Variant, format: Format, size: ArrayLike | None, inclusive: bool) -> Size:
+def image_scale(variant: Variant, format: Format, size: ArrayLike | None, inclusive: bool) -> Size:
+    """What normalised numbers are multiplied by, once the options are known to suit each other."""
     if inclusive and format.rotated:
         raise InputError("The +1 convention counts upright pixels, so it doesn't apply to cxcywha. Switch it off.")
     if size is not None:
         return check_size(size)
     if format.normalised and (inclusive or variant.needs_pixels):
         what = "The +1 convention" if inclusive else variant.label
-        raise InputError(f"{what} is measured in pixels, so {format.name} boxes need the image size (width, height).")
+        raise InputError(
+            f"{what} is measured in pixels, so {format.name} boxes need the image size: "
+            "size=(640, 480) in Python, or --size 640x480."
+        )
     return 1.0, 1.0

@@ -21,5 +21,5 @@ COLOURS: dict[Role, Colour] = {
     "union": Colour("#31333F", "#FAFAFA"),  # the text colour: the union is an outline, not a fifth hue
 }
 
-# The value map, from a variant's lowest value to 1. Pale enough that the boxes stay legible on it.
-RAMP = ("#7FA6C9", "#C9DBE8", "#FAF7F2", "#F2C4D6", "#D9729F")
+# The value map, from −1 through 0 to 1. Pale enough that the boxes stay legible on it.
+RAMP = ("#3F7CB4", "#A3C4DF", "#FAF7F2", "#EBA3C1", "#C2437F")

@@ -12,7 +12,6 @@ class Variant(NamedTuple):
     numbers: str
     use: str
     parts: tuple[str, ...] = ()  # what it draws: keys of `iouviz.diagram.PARTS`
-    lowest: float = 0.0
     needs_pixels: bool = False  # stretching one axis changes it, so normalised boxes need the image size
 
     @property
@@ -38,7 +37,6 @@ VARIANTS = {
             "[overlap {iou}] − ⟨[penalty {empty:px}] / [penalty {enclosing.area:px}]⟩",
             "Use it as a loss when boxes may not overlap: it keeps falling as they move apart.",
             parts=("enclosing", "empty"),
-            lowest=-1,
         ),
         Variant(
             "DIoU",
@@ -46,7 +44,6 @@ VARIANTS = {
             "[overlap {iou}] − ⟨[penalty {distance_squared:px}] / [penalty {diagonal_squared:px}]⟩",
             "Use it to pull centres together, even when one box is inside the other, and for NMS in crowds.",
             parts=("enclosing", "centres", "diagonal"),
-            lowest=-1,
             needs_pixels=True,
         ),
         Variant(
@@ -55,7 +52,6 @@ VARIANTS = {
             "{diou} − [penalty {aspect_weight}] × [penalty {aspect_gap}]",
             "Use it as a loss when shape matters too: it is DIoU less a charge for the wrong aspect ratio.",
             parts=("enclosing", "centres", "diagonal", "slopes"),
-            lowest=-1.5,
             needs_pixels=True,
         ),
         Variant(
@@ -65,7 +61,6 @@ VARIANTS = {
             " − ⟨[penalty {height_gap:px}²] / [penalty {enclosing.height:px}²]⟩",
             "Use it when a box of the right shape but the wrong size should cost something, which in CIoU it doesn't.",
             parts=("enclosing", "centres", "diagonal", "sizes"),
-            lowest=-3,
             needs_pixels=True,
         ),
         Variant(
@@ -74,7 +69,6 @@ VARIANTS = {
             "[overlap {iou}] − ⟨[penalty {distance_cost}] + [penalty {shape_cost}] / 2⟩",
             "Use it as a loss that also weighs the direction between the centres.",
             parts=("enclosing", "centres", "legs", "sizes"),
-            lowest=-1,
             needs_pixels=True,
         ),
         Variant(

@@ -1,0 +1,1 @@
+"""The Playground: two boxes, dragged or typed."""

@@ -1,0 +1,102 @@
+"""The row above the picture: the format and variant pickers, and a menu for everything else."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from iouviz import links
+from iouviz.formats import FORMATS
+from iouviz.photos import SAMPLES, Photo
+from iouviz.presets import PRESETS
+from iouviz.ui.playground import fields
+from iouviz.ui.playground.state import Playground
+from iouviz.ui.widgets import bound
+from iouviz.variants import VARIANTS
+
+
+def toolbar(state: Playground) -> None:
+    scene = state.scene
+    with st.container(key="toolbar", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.selectbox(
+            "Format",
+            FORMATS,
+            format_func=lambda name: FORMATS[name].label,
+            **bound("format", scene.format.name, lambda name: state.adjust(format=FORMATS[name])),
+        )
+        st.selectbox(
+            "Variant",
+            VARIANTS,
+            format_func=lambda name: VARIANTS[name].label,
+            width=104,
+            **bound("variant", scene.variant.name, lambda name: state.adjust(variant=VARIANTS[name])),
+        )
+        if scene.format.normalised:
+            _image_size(state)
+        st.menu_button(
+            "Presets", list(PRESETS), key="preset", on_click=lambda: state.use_preset(st.session_state.preset)
+        )
+        menus: dict[str, Callable[[Playground], None]] = {
+            "Paste": fields.paste,
+            "Reread": fields.reread,
+            "Photograph": _photograph,
+            "Options": _options,
+            "Export": _export,
+        }
+        for label, contents in menus.items():
+            with st.popover(label):
+                contents(state)
+
+
+def _image_size(state: Playground) -> None:
+    def resize(axis: int, length: int) -> None:
+        width, height = state.scene.size
+        with state.attempt():
+            state.show(state.scene.with_size((width, length) if axis else (length, height)))
+
+    for axis, name in enumerate(("Image width", "Image height")):
+        binding = bound(name, int(state.scene.size[axis]), lambda length, axis=axis: resize(axis, length))
+        st.number_input(name, 1, 10**9, width=92, disabled=state.photo is not None, **binding)
+
+
+def _photograph(state: Playground) -> None:
+    def uploaded() -> None:
+        if file := st.session_state["photo_upload"]:
+            state.use_photo(None, Photo(file.name, file.getvalue()))
+
+    st.file_uploader("Upload a JPEG, PNG, WebP, TIFF or BMP", key="photo_upload", on_change=uploaded)
+    st.pills(
+        "Or use a sample",
+        SAMPLES,
+        format_func=lambda name: name.replace("_", " "),
+        **bound("sample", state.scene.photo, state.use_photo),
+    )
+    st.button("Remove the photograph", disabled=not state.photo, on_click=state.use_photo, args=(None,))
+
+
+def _options(state: Playground) -> None:
+    scene = state.scene
+    st.toggle("Value map", **bound("value_map", scene.value_map, lambda on: state.adjust(value_map=on)))
+    st.caption("Colours each point by the variant's value with B centred there.")
+    binding = bound("inclusive", scene.inclusive, lambda on: state.adjust(inclusive=on))
+    st.toggle("+1 convention", disabled=scene.format.rotated, **binding)
+    st.caption("Width is x2 − x1 + 1, as in the VOC kit. Zoom in to count the pixels. Not for rotated boxes.")
+    binding = bound("threshold", scene.threshold, lambda value: state.adjust(threshold=round(value, 10)))
+    st.number_input("Your own threshold", 0.0, 1.0, step=0.05, format="%.10g", **binding)
+
+
+def _export(state: Playground) -> None:
+    scene, photo = state.scene, state.photo
+
+    def figure(kind: str) -> Callable[[], bytes]:
+        def render() -> bytes:
+            from iouviz.figures import scene_figure, to_bytes
+
+            return to_bytes(scene_figure(scene, photo), kind)
+
+        return render
+
+    with st.container(horizontal=True):
+        for kind, mime in (("png", "image/png"), ("svg", "image/svg+xml")):
+            st.download_button(f"Download {kind.upper()}", figure(kind), f"iouviz.{kind}", mime, on_click="ignore")
+    st.code(links.to_python(scene))
+    st.caption("The address bar holds this scene, apart from an uploaded photograph: copy it to share.")

@@ -1,0 +1,54 @@
+"""What every page has: its title, the menu, and messages that show users' text as text."""
+
+import html
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from iouviz.errors import InputError
+from iouviz.palette import COLOURS
+from iouviz.paths import ASSETS, SITE
+from iouviz.ui.canvas import INK_CSS
+
+PAGES = {
+    "Playground": "app.py",
+    "Learn": "pages/Learn.py",
+    "Inspect": "pages/Inspect.py",
+    "Evaluate": "pages/Evaluate.py",
+}
+
+
+@cache
+def _style() -> str:
+    inks = "".join(f"--ink-{role}: light-dark({ink.light}, {ink.dark});" for role, ink in COLOURS.items())
+    sheet = Path(__file__).with_name("shell.css").read_text(encoding="utf-8")
+    return f"<style>.stApp {{{inks}}}{INK_CSS}{sheet}</style>"
+
+
+@contextmanager
+def page(title: str) -> Iterator[None]:
+    """Frame a page. Bad input that the page doesn't handle ends it with a message, never a traceback."""
+    st.set_page_config(f"{title} · iouviz", str(ASSETS / "icon.svg"), layout="wide")
+    st.html(_style())
+    with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html(f'<h1 class="brand">iouviz <small>{title}</small></h1>', width="content")
+        for name, script in PAGES.items():
+            if (SITE / script).exists():
+                st.page_link(script, label=name)
+    try:
+        yield
+    except InputError as error:
+        problem(str(error))
+
+
+def problem(message: str) -> None:
+    """Something that the person must put right. Unlike `st.error`, it renders no Markdown."""
+    st.html(f'<div class="notice ink-b" role="alert"><p>{html.escape(message)}</p></div>')
+
+
+def note(message: str) -> None:
+    """Something worth knowing. Unlike `st.info`, it renders no Markdown."""
+    st.html(f'<div class="notice ink-a" role="status"><p>{html.escape(message)}</p></div>')

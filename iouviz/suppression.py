@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from iouviz.detections import Dataset, Flags, Indices
 from iouviz.errors import InputError, choose, quote
 from iouviz.formats import FORMATS, Floats, check_boxes
 from iouviz.geometry import Box, Overlap
+from iouviz.runs import run_starts
+from iouviz.verdicts import Fate, Verdicts, judge
 
-_FIRST_BATCH, _LARGEST_BATCH = 128, 1024
-_BLOCK = 32_000  # pairs looked at in one go, which bounds the memory
+_FIRST_BATCH, _LARGEST_BATCH = 32, 1024
+_BLOCK = 12_000  # pairs looked at in one go: few enough to stay in the processor's cache
 
 
 class Method(NamedTuple):
@@ -40,6 +43,10 @@ class Suppression:
     by: Indices  # the box that dropped it, or −1
     overlap: Floats  # with that box, or 0
     scores: Floats  # lowered by soft NMS; otherwise as they were
+
+    def apply(self, dataset: Dataset) -> Dataset:
+        """The data set with only the kept predictions, at their new scores."""
+        return replace(dataset, predictions=replace(dataset.predictions, score=self.scores).take(self.kept))
 
 
 def nms(boxes: ArrayLike, scores: ArrayLike, threshold: float = 0.5, *, labels: ArrayLike | None = None) -> Indices:
@@ -82,6 +89,12 @@ def suppress(
     return Suppression(kept, by, np.where(by < 0, 0.0, overlap), scores)
 
 
+def truths_lost(before: Verdicts, suppression: Suppression) -> Indices:
+    """The truths that were found before NMS and are missed after it. `before.truths.prediction` had found each."""
+    after = judge(suppression.apply(before.dataset), before.iou, before.score, before.protocol)
+    return np.flatnonzero((before.truths.verdict == Fate.FOUND) & (after.truths.verdict == Fate.MISSED))
+
+
 def _best_first(scores: Floats) -> Indices:
     # A stable sort takes several times as long, and only ties need it.
     order = np.argsort(-scores)
@@ -95,7 +108,9 @@ def _droppers(xyxy: Floats, order: Indices, groups: Indices | None, threshold: f
     rest. A detector's clusters vanish in the first batch or two, and scattered boxes only ever meet their neighbours.
     """
     count = len(order)
-    rivals = _Rivals(xyxy.take(order, axis=0), None if groups is None else groups[order], threshold, measure)
+    rivals = _Rivals(
+        [column[order] for column in xyxy.T], None if groups is None else groups[order], threshold, measure
+    )
     dropper = np.full(count, count)
     standing = np.argsort(rivals.x)  # always left to right
     size = _FIRST_BATCH
@@ -126,8 +141,8 @@ def _decisive(better: Indices, worse: Indices, count: int) -> Flags:
 class _Rivals:
     """Finds the pairs of boxes, numbered by rank, that overlap by more than the threshold."""
 
-    def __init__(self, xyxy: Floats, groups: Indices | None, threshold: float, measure: str) -> None:
-        self.columns = np.ascontiguousarray(xyxy.T)
+    def __init__(self, columns: list[Floats], groups: Indices | None, threshold: float, measure: str) -> None:
+        self.columns = columns
         self.groups, self.threshold, self.measure = groups, threshold, measure
         box = Box(*self.columns)
         self.x, self.y = box.centre
@@ -138,16 +153,17 @@ class _Rivals:
         reach = (side + side.max(initial=0)) / 2
         if self.threshold > 1e-6:
             reach = np.minimum(reach, side * ((1 - self.threshold) / (2 * self.threshold)))
-        margin: Floats = 1e-12 * (abs(centre) + abs(side))  # for rounding
-        return reach + margin
+        padded: Floats = reach * (1 + 1e-12) + 1e-12 * abs(centre).max(initial=0)  # against rounding
+        return padded
 
     def between(self, leaders: Indices, others: Indices) -> Iterator[tuple[Indices, Indices]]:
         """Blocks of (better, worse) pairs. `others` run left to right, so each leader's neighbours are one slice."""
         x, y = self.x[others], self.y[others]
         starts = np.searchsorted(x, self.x[leaders] - self.reach_x[leaders])
         counts = np.maximum(np.searchsorted(x, self.x[leaders] + self.reach_x[leaders], "right") - starts, 0)
-        cuts = np.flatnonzero(np.diff(np.cumsum(counts) // _BLOCK)) + 1
-        for block, start, count in zip(*(np.split(part, cuts) for part in (leaders, starts, counts)), strict=True):
+        cuts = np.flatnonzero(run_starts(np.cumsum(counts) // _BLOCK)).tolist() or [0]
+        for first, last in pairwise([*cuts, len(leaders)]):
+            block, start, count = leaders[first:last], starts[first:last], counts[first:last]
             places = np.repeat(start - (np.cumsum(count) - count), count) + np.arange(count.sum())
             level = abs(y[places] - np.repeat(self.y[block], count)) <= np.repeat(self.reach_y[block], count)
             near = np.flatnonzero(level)
@@ -158,7 +174,7 @@ class _Rivals:
         if self.groups is not None:
             compete &= self.groups[better] == self.groups[worse]
         better, worse = better[compete], worse[compete]
-        overlap = Overlap(Box(*self.columns.take(better, axis=1)), Box(*self.columns.take(worse, axis=1)))
+        overlap = Overlap(*(Box(*(column[rows] for column in self.columns)) for rows in (better, worse)))
         clash = getattr(overlap, self.measure) > self.threshold
         return better[clash], worse[clash]
 

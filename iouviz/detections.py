@@ -19,11 +19,34 @@ class ImageInfo(NamedTuple):
     id: int | str | None = None
     size: Size | None = None
     attributes: Mapping[str, Any] = {}
+    source: str = ""  # where each image has a file of its own, that file's name without its extension
 
 
 class Category(NamedTuple):
     name: str  # the id as text where the file gives no name
     id: int | None = None
+
+
+class BadRow(NamedTuple):
+    file: str
+    line: int | None  # None in JSON, where the cause counts the boxes instead
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}{f', line {self.line}' if self.line else ''}: {self.cause}"
+
+
+class Reading(NamedTuple):
+    """How one file, or a group of like files, was read."""
+
+    source: str  # "truth.json", or "a.txt and 99 more"
+    description: str  # "COCO results; top-left xywh, pixels; 37 boxes"
+    format: str | None = None  # the name that asks for this reading
+    inferred: bool = False  # the layout was worked out from the numbers
+    problems: tuple[BadRow, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.description}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +69,8 @@ class Detections:
     outlines: NDArray[np.object_] | None = None  # each None, a list of flat [x, y, …] polygons, or COCO's RLE dict
     attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     normalised: bool = False  # still 0–1, because no image size is known
+    omits_empty: bool = False  # as in YOLO, an image with no objects needs no file
+    readings: tuple[Reading, ...] = ()
 
     def __len__(self) -> int:
         return len(self.xyxy)
@@ -73,6 +98,7 @@ class Dataset:
     truth: Detections
     predictions: Detections
     unlabelled: frozenset[int] = frozenset()  # images that only the predictions know
+    notes: tuple[str, ...] = ()  # what joining the two sides assumed, or could not do
 
     @property
     def images(self) -> tuple[ImageInfo, ...]:

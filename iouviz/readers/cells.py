@@ -1,0 +1,172 @@
+"""Numbers, flags, classes and column names, as people and spreadsheets write them."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iouviz.detections import Category
+from iouviz.formats import LARGEST_COORDINATE, Floats, Size
+
+NUMBER = re.compile(r"\s*[-+−]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][-+]?\d+)?\s*")
+_GROUPED = re.compile(r"\s*-?[1-9]\d{0,2},\d{3}\s*")
+_FLAGS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
+_BLANKS = {"", "nan", "none", "null", "na", "n/a", "#n/a", "-"}
+
+# Each row: the layout, then the names of its four numbers in that layout's order.
+_BOX_FIELDS = [
+    line.split()
+    for line in (
+        "xyxy xmin ymin xmax ymax",
+        "xyxy x0 y0 x1 y1",
+        "xyxy x1 y1 x2 y2",
+        "xyxy minx miny maxx maxy",
+        "xyxy left top right bottom",
+        "xyxy xtl ytl xbr ybr",
+        *(
+            f"{corner} {size}"
+            for corner in (
+                *(f"cxcywh {xy}" for xy in ("cx cy", "xc yc", "xcenter ycenter", "centerx centery")),
+                *(f"xywh {xy}" for xy in ("left top", "xmin ymin", "x1 y1", "x y")),
+            )
+            for size in ("w h", "bw bh", "width height")
+        ),
+    )
+]
+_OTHER_FIELDS = {
+    "image": "filename imagename imagefilename imagefile imagepath filepath image img imgname imgpath file path "
+    "imageid imgid frame frameid",
+    "label": "classname categoryname labelname label class category cls name classid categoryid labelid type object",
+    "label id": "classid categoryid labelid class cls",
+    "score": "score confidence conf confidencescore probability prob",
+    "width": "imagewidth imgwidth imgw imagew width",
+    "height": "imageheight imgheight imgh imageh height",
+    "crowd": "iscrowd crowd isgroupof",
+    "difficult": "difficult",
+    "area": "area",
+    "angle": "angle rotation",
+    "box": "bbox box boundingbox bndbox coordinates rect xyxy xyxyn xywh cxcywh bbox2d box2d",
+}
+
+
+def plain(name: object) -> str:
+    """A column's name without its case, spacing or unit: "X Min (px)" is "xmin"."""
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", str(name).lower()).replace("centre", "center")
+
+
+@lru_cache(maxsize=256)
+def find_fields(names: tuple[str, ...]) -> tuple[str | None, tuple[int, ...], dict[str, int]]:
+    """The layout that these column names spell out, the positions of its four numbers, and those of other roles."""
+    free: dict[str, int] = {}
+    for position, name in enumerate(names):
+        free.setdefault(plain(name), position)
+    layout, numbers = None, ()
+    for prefix in ("bbox", "box", "bb", ""):
+        for name, *fields in _BOX_FIELDS:
+            if not layout and all(prefix + field in free for field in fields):
+                layout, numbers = name, tuple(free.pop(prefix + field) for field in fields)  # type: ignore[assignment]
+    roles = {}
+    for role, spellings in _OTHER_FIELDS.items():
+        if spelling := next((spelling for spelling in spellings.split() if spelling in free), None):
+            roles[role] = free.pop(spelling)
+    return layout, numbers, roles
+
+
+def to_number(cell: Any) -> float:
+    """NaN for anything that is no number.
+
+    >>> to_number("0,5"), to_number("1.234,5"), to_number("85%")
+    (0.5, 1234.5, 0.85)
+    """
+    try:
+        return float(cell)
+    except (TypeError, ValueError, OverflowError):
+        return _spelled(cell) if isinstance(cell, str) and len(cell) < 40 else math.nan
+
+
+def _spelled(cell: str) -> float:
+    text = re.sub(r"(?<=\d)[ '’\xa0\u202f](?=\d{3}\b)|px$", "", cell.strip().replace("−", "-"))
+    hundredths, text = text.endswith("%"), text.removesuffix("%")
+    if not NUMBER.fullmatch(text):
+        return math.nan
+    grouping = "." if text.rfind(",") > text.rfind(".") else ","
+    try:
+        return float(text.replace(grouping, "").replace(",", ".")) / (100 if hundredths else 1)
+    except ValueError:
+        return math.nan
+
+
+def to_numbers(columns: Sequence[Sequence[str]]) -> Floats:
+    """Columns of text as an array with a row for each, NaN where a cell is no number."""
+    numbers = np.empty((len(columns), len(columns[0])))
+    spelled = {}
+    for position, cells in enumerate(columns):
+        try:
+            numbers[position] = np.fromiter(map(float, cells), float, len(cells))
+        except ValueError:
+            spelled[position] = {cell: to_number(cell) for cell in set(cells)}
+    commas = {cell for known in spelled.values() for cell, value in known.items() if "," in cell and value == value}
+    # 1,024 is a thousand where decimals have points, and unreadable where nothing shows what a comma means.
+    if commas and all(map(_GROUPED.fullmatch, commas)):
+        others = [cell for cells in columns for cell in cells if cell not in commas and NUMBER.fullmatch(cell)]
+        pointed = any("." in cell for cell in others)
+        if pointed or len(others) > len(commas):
+            for known in spelled.values():
+                known.update({cell: float(cell.replace(",", "")) if pointed else math.nan for cell in commas})
+    for position, known in spelled.items():
+        numbers[position] = [known[cell] for cell in columns[position]]
+    return numbers
+
+
+def why_no_number(cell: object) -> str:
+    if isinstance(cell, str) and _GROUPED.fullmatch(cell):
+        return f"{cell.strip()} may have a decimal comma or a thousands separator; save numbers without separators"
+    shown = "" if cell is None else str(cell).strip()
+    return f"{shown[:40]!r} is not a usable number" if shown else "a number is missing"
+
+
+def is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and cell.strip().lower() in _BLANKS)
+
+
+def to_flag(cell: Any) -> bool:
+    return _FLAGS.get(cell.strip().lower(), to_number(cell) > 0) if isinstance(cell, str) else to_number(cell) > 0
+
+
+def to_size(width: Any, height: Any) -> Size | None:
+    size = to_number(width), to_number(height)
+    return size if all(0 < side <= LARGEST_COORDINATE for side in size) else None
+
+
+def to_text_cell(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running text as a formula."""
+    return cell[1:] if re.match(r"'+[=+\-@\t\r]", cell) else cell.strip()
+
+
+def to_category(label: Any, id: Any = None) -> Category:
+    """A class from its name, its number or both. With neither, its name is empty."""
+    name = "" if label is None else str(label).strip()
+    if re.fullmatch(r"-?\d{1,18}([.,]0+)?", name):
+        number = int(re.split("[.,]", name)[0])
+        return Category(str(number), number)
+    number = to_category(id).id if id is not None else None  # type: ignore[assignment]
+    return Category(name or ("" if number is None else str(number)), number)
+
+
+def to_value(cell: Any) -> Any:
+    """An attribute as a number, a flag, text or None, so that like values fall in one slice."""
+    if not isinstance(cell, str):
+        return cell if isinstance(cell, bool | int | float) else None
+    text = to_text_cell(cell)
+    if NUMBER.fullmatch(text) and math.isfinite(number := to_number(text)):
+        return int(number) if number.is_integer() else number
+    return {"true": True, "false": False, "": None}.get(text.lower(), text)
+
+
+def objects(values: Sequence[Any]) -> NDArray[np.object_]:
+    """One element for each value, even where the values are lists."""
+    return np.fromiter(values, object, len(values))

@@ -29,6 +29,7 @@ from iouviz.readers.names import (
     names_among,
     names_near,
     parse_names,
+    stated_layout,
 )
 from iouviz.readers.pairing import pair_images
 from iouviz.readers.sizes import in_pixels, with_sizes, with_turned_boxes
@@ -124,8 +125,8 @@ def _read(
     names_files = {name: data for name, data in files.items() if is_names_file(name, data)}
     files = {name: data for name, data in files.items() if name not in names_files}
     if not files:
-        found = "only class names" if names_files else "only photographs" if photos else "nothing"
-        raise InputError(f"Found no annotation files, {found} to read. Give JSON, XML, CSV or text files of boxes.")
+        found = ", only class names" if names_files else ", only photographs" if photos else ""
+        raise InputError(f"Found no annotation files{found}. Give JSON, XML, CSV or text files of boxes.")
     # The folder that all the files share says nothing about their images.
     shared = len(posixpath.commonprefix(list(files)).rpartition("/")[0])
     files = {name[shared + 1 :] if shared else name: data for name, data in files.items()}
@@ -137,7 +138,7 @@ def _read(
         names_files or nearby,
     )
     try:
-        return _read_as(files, Choice.parse(format), context)
+        return _read_as(files, Choice.parse(format or stated_layout(names_files)), context)
     except Undecided as doubt:
         candidates = [Candidate(str(one), spell_out(one), _read_as(files, one, context)) for one in doubt.choices]
         raise Ambiguous(name_files(doubt.files), candidates) from None

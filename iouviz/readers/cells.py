@@ -13,6 +13,8 @@ from iouviz.detections import Category
 from iouviz.formats import LARGEST_COORDINATE, Floats, Size
 
 NUMBER = re.compile(r"\s*[-+−]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][-+]?\d+)?\s*")
+# Text that a spreadsheet would run, or that would be taken for such text made safe.
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _GROUPED = re.compile(r"\s*-?[1-9]\d{0,2},\d{3}\s*")
 _FLAGS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _BLANKS = {"", "nan", "none", "null", "na", "n/a", "#n/a", "-"}
@@ -144,7 +146,7 @@ def to_size(width: Any, height: Any) -> Size | None:
 
 def to_text_cell(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running text as a formula."""
-    return cell[1:] if re.match(r"'+[=+\-@\t\r]", cell) else cell.strip()
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell.strip()
 
 
 def to_category(label: Any, id: Any = None) -> Category:

@@ -23,7 +23,9 @@ def without_repeats(parts: list[tuple[str, Detections]]) -> tuple[list[Detection
     left_out = []
     for kind in ranked if len(ranked) > 1 else ():
         images = [boxes.images[at] for boxes in kinds[kind] for at in np.unique(boxes.image)]
-        if pair_images(images, seen, strict=False):
+        ids = {image.id for image in seen} - {None}
+        same_ids = any(image.name == str(image.id) and image.id in ids for image in images)
+        if same_ids or pair_images(images, seen, strict=False):
             why = f"left out, as {kind} for images that other files describe; give it by itself to read it"
             left_out += [Reading(boxes.readings[0].source, why) for boxes in kinds.pop(kind)]
         else:
@@ -54,6 +56,9 @@ def merge(parts: Sequence[Detections]) -> Detections:
         label = encode((category.name for category in part.classes), class_codes)[part.label]
         recoded.append(replace(part, image=image, label=label))
 
+    shared = np.bincount(np.concatenate([np.unique(part.image) for part in recoded])) > 1
+    overlap = Reading("Note", f"images with boxes from more than one file, all kept: {shared.sum():,}")
+
     def column(name: str, fill: Any) -> Any:
         values = [getattr(part, name) for part in recoded]
         if all(value is None for value in values):
@@ -78,17 +83,18 @@ def merge(parts: Sequence[Detections]) -> Detections:
         },
         normalised=any(part.normalised for part in parts if len(part)),
         omits_empty=all(part.omits_empty for part in parts),
-        readings=_summarise([reading for part in parts for reading in part.readings], [len(part) for part in parts]),
+        readings=(*_summarise(parts), *[overlap] * bool(shared.any())),
     )
 
 
-def _summarise(readings: list[Reading], counts: list[int]) -> tuple[Reading, ...]:
+def _summarise(parts: Sequence[Detections]) -> tuple[Reading, ...]:
     """A sentence a file, unless there are too many to read."""
+    readings = [reading for part in parts for reading in part.readings]
     if len(readings) <= 8:
         return tuple(readings)
-    kinds = "; ".join(
-        dict.fromkeys(", ".join(reading.description.split("; ")[:2]) for reading in readings[:100] if reading)
-    )
+    kinds = "; ".join(dict.fromkeys(", ".join(reading.description.split("; ")[:2]) for reading in readings[:100]))
     problems = tuple(problem for reading in readings for problem in reading.problems)
     source = f"{readings[0].source} and {len(readings) - 1:,} more"
-    return (readings[0]._replace(source=source, description=f"{kinds}; {sum(counts):,} boxes", problems=problems),)
+    return (
+        readings[0]._replace(source=source, description=f"{kinds}; {sum(map(len, parts)):,} boxes", problems=problems),
+    )

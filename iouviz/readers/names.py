@@ -21,6 +21,8 @@ _NAMES_FILE = re.compile(
 # Also names for a file of boxes, so these are told apart by what they hold.
 _EITHER = re.compile(r"(^|/)labels\.txt$", re.IGNORECASE)
 _LARGEST = 2**22
+# Our own exports state their layout in data.yaml, so that reading them back needs no guess.
+LAYOUT_KEY = "box_format"
 
 
 def is_names_file(name: str, data: bytes) -> bool:
@@ -64,6 +66,11 @@ def names_among(files: Mapping[str, bytes]) -> tuple[str, dict[int, str]]:
         with suppress(InputError):
             return name, parse_names(name, data)
     return "", {}
+
+
+def stated_layout(files: Mapping[str, bytes]) -> str | None:
+    pattern = re.compile(rf"^{LAYOUT_KEY}: ([a-z+]+)\s*$".encode(), re.MULTILINE)
+    return next((match[1].decode() for data in files.values() if (match := pattern.search(data))), None)
 
 
 def names_near(path: Path) -> dict[str, bytes]:

@@ -86,15 +86,19 @@ class Overlaps:
         self.difficult = _flags(dataset.truth, dataset.truth.difficult if rules.ignores == "difficult" else None)
         self._pairs: dict[float, Pairs] = {}
 
-    @cached_property
-    def _ranking(self) -> Indices:
+    def ranked(self, label: Indices) -> Indices:
+        """The predictions' rows by these labels, then by falling score, then by the protocol's rule for ties."""
         predictions = self.dataset.predictions
         rank = dense_ranks(-predictions.scores)
-        key = predictions.label.astype(np.intp) * (rank.max(initial=0) + 1) + rank
+        key = label.astype(np.intp) * (rank.max(initial=0) + 1) + rank
         if not self.rules.ties_by_image:
             return stable_order(key)
         by_image = stable_order(_id_ranks(self.dataset.images)[predictions.image])
         return by_image[stable_order(key[by_image])]
+
+    @cached_property
+    def _ranking(self) -> Indices:
+        return self.ranked(self.dataset.predictions.label)
 
     @cached_property
     def place(self) -> Indices:

@@ -1,22 +1,24 @@
-"""From IoU to mAP on a whole data set."""
+"""From IoU to mAP on a whole data set. docs/protocols.md is the guide."""
 
-from os import PathLike
-from typing import TypeAlias
+import warnings
+from collections.abc import Sequence
 
-from iouviz.detections import Dataset, Detections
+from iouviz.detections import Dataset, Detections, ImageInfo
 from iouviz.evaluation.progress import Progress
-from iouviz.evaluation.result import Evaluation, History
+from iouviz.evaluation.result import Evaluation
+from iouviz.joining import join
 from iouviz.matching import Matcher
 from iouviz.protocols import Protocol, protocol_of
+from iouviz.readers import read
+from iouviz.readers.files import Paths
+from iouviz.readers.limits import check_total
 
-__all__ = ["Evaluation", "History", "evaluate", "evaluate_dataset"]
-
-Source: TypeAlias = str | PathLike[str] | Detections
+__all__ = ["Evaluation", "evaluate", "evaluate_dataset"]
 
 
 def evaluate(
-    truth: Source,
-    predictions: Source,
+    truth: Paths | Detections,
+    predictions: Paths | Detections,
     protocol: str | Protocol = "coco",
     *,
     iou: float | None = None,
@@ -28,19 +30,21 @@ def evaluate(
     `iou` puts one threshold in place of the protocol's own, and `limit` replaces its limit on the predictions of one
     class on one image.
     """
-    from iouviz.joining import join
-    from iouviz.readers import read
-
     rules = protocol_of(protocol, iou=iou, limit=limit)
-    sides = [side if isinstance(side, Detections) else read(side) for side in (truth, predictions)]
-    return evaluate_dataset(join(*sides), rules, progress=progress)
+    truth = _boxes(truth)
+    return evaluate_dataset(join(truth, _boxes(predictions, truth.images)), rules, progress)
 
 
-def evaluate_dataset(
-    dataset: Dataset,
-    protocol: str | Protocol = "coco",
-    history: History | None = None,
-    progress: Progress | None = None,
-) -> Evaluation:
+def evaluate_dataset(dataset: Dataset, protocol: str | Protocol = "coco", progress: Progress | None = None) -> Evaluation:
     """As `evaluate`, for truth and predictions that are already joined."""
-    return Evaluation(Matcher.of(dataset, protocol), history, progress)
+    check_total(len(dataset.truth) + len(dataset.predictions))
+    return Evaluation(Matcher.of(dataset, protocol), progress=progress)
+
+
+def _boxes(source: Paths | Detections, known: Sequence[ImageInfo] = ()) -> Detections:
+    if isinstance(source, Detections):
+        return source
+    boxes = read(source, known=known)
+    if bad := [row for reading in boxes.readings for row in reading.problems]:
+        warnings.warn(f"Bad rows left out of the figures: {len(bad):,}. The first is {bad[0]}", stacklevel=3)
+    return boxes

@@ -82,15 +82,13 @@ def average_precision(label: Indices, found: Indices, false: Indices, totals: In
     )
 
 
-def _recall_axis(
-    found: Indices, totals: Indices, label: Indices, rule: Interpolation
-) -> tuple[Floats | Indices, Indices | int]:
+def _recall_axis(found: Indices, totals: Indices, label: Indices, rule: Interpolation) -> tuple[Indices, Indices | int]:
     """How much of the axis lies behind each hit, and its whole length."""
     if rule == "whole area":
         return found, totals
     recall = found / totals[label]
     if rule == "trapezoids":  # the curve is 0 from the last recall on, and the point at 0 has half the weight
-        return np.searchsorted(RECALLS, recall, "left") - 0.5, 100
+        return np.searchsorted(RECALLS, recall, "left") * 2 - 1, 200
     levels = RECALLS if rule == "101 points" else _TENTHS
     return np.searchsorted(levels, recall, "right"), len(levels)
 
@@ -103,3 +101,7 @@ def known_mean(values: Floats) -> float | None:
     """The mean over the classes that have truth, or None if none has."""
     known = values[~np.isnan(values)]
     return float(known.mean()) if known.size else None
+
+
+def difference(after: float | None, before: float | None) -> float | None:
+    return None if after is None or before is None else after - before

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from iouviz.detections import Dataset, Flags, Indices
-from iouviz.doctor.findings import Finding
+from iouviz.doctor import Finding, diagnose
 from iouviz.evaluation.cases import Cases
 from iouviz.evaluation.limit import limit_findings
 from iouviz.evaluation.precision import Tally, average_precision, known_mean, per_truth, running_total
 from iouviz.evaluation.progress import Progress, tracked
 from iouviz.formats import Floats
 from iouviz.matching import Matcher, Scope
-from iouviz.overlaps import WrittenBox
+from iouviz.overlaps import Overlaps, WrittenBox
 from iouviz.protocols import SIZES, Protocol
 from iouviz.verdicts import Verdicts, verdicts_of
 
@@ -22,7 +22,6 @@ from iouviz.verdicts import Verdicts, verdicts_of
 class History(NamedTuple):
     """What was done to the data, in words, for a report to state."""
 
-    read: tuple[str, ...] = ()
     filters: tuple[str, ...] = ()
     mends: tuple[str, ...] = ()
 
@@ -102,14 +101,9 @@ class Evaluation:
         history = self.history._replace(filters=(*self.history.filters, description))
         return Evaluation(self.matcher.within(scope), history)
 
-    def redone(
-        self, dataset: Dataset, protocol: Protocol | None = None, history: History | None = None
-    ) -> "Evaluation":
-        """The figures for the same rows after a change to their boxes, their classes or the rules."""
-        matcher = Matcher.of(dataset, protocol or self.protocol)
-        if (len(dataset.truth), len(dataset.predictions)) == (len(self.dataset.truth), len(self.dataset.predictions)):
-            matcher = matcher.within(self.matcher.scope)
-        return Evaluation(matcher, history or self.history)
+    def under(self, rules: Protocol) -> "Evaluation":
+        """The same boxes and filters under other rules."""
+        return Evaluation(Matcher(Overlaps(self.dataset, rules), self.matcher.scope), self.history)
 
     @cached_property
     def levels(self) -> list[AtThreshold]:
@@ -151,8 +145,6 @@ class Evaluation:
     @cached_property
     def findings(self) -> list[Finding]:
         """What is likely wrong with the files, and whether the protocol's limit cost recall."""
-        from iouviz.doctor import diagnose
-
         return [*diagnose(self.dataset), *limit_findings(self.matcher, self.levels[0].missed)]
 
     @cached_property

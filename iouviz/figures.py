@@ -155,9 +155,8 @@ def _write_heading(figure: Figure, scene: Scene, drawing: Drawing) -> None:
         return beside(found, *USUAL_THRESHOLDS, scene.threshold) if name == "iou" else fixed(found)
 
     def line(text: str, size: int) -> HPacker:
-        inks = {role: colour.light for role, colour in COLOURS.items()}
         spans = [
-            TextArea(words, {"color": inks.get(role, inks["union"]), "size": size})  # type: ignore[arg-type]
+            TextArea(words, textprops={"color": COLOURS[role or "union"].light, "size": size})
             for words, role in to_spans(text, drawing.value)
         ]
         return HPacker(children=list(spans), pad=0, sep=0, align="baseline")
@@ -170,5 +169,5 @@ def _write_heading(figure: Figure, scene: Scene, drawing: Drawing) -> None:
         line(f"= {variant.numbers} = {value(variant.name)}", 11),
     ]
     heading = VPacker(children=list(lines), pad=0, sep=6, align="left")
-    corner = {"bbox_to_anchor": (_AXES[0], 0.98), "bbox_transform": figure.transFigure}
+    corner: dict[str, Any] = {"bbox_to_anchor": (_AXES[0], 0.98), "bbox_transform": figure.transFigure}
     figure.add_artist(AnchoredOffsetbox("upper left", pad=0, borderpad=0, child=heading, frameon=False, **corner))

@@ -11,9 +11,10 @@ It is for the project's own text. Nothing that a user wrote goes through it.
 import html
 import re
 from collections.abc import Callable
+from typing import cast
 
 from iouviz import rounding
-from iouviz.palette import COLOURS
+from iouviz.palette import COLOURS, Role
 
 _VALUE = re.compile(r"\{([\w.]+)(?::(px|\d))?\}")
 _COLOURED = re.compile(rf"\[({'|'.join(COLOURS)}) ([^\]]*)\]")
@@ -35,7 +36,7 @@ def to_html(text: str) -> str:
     return text
 
 
-def to_spans(text: str, value: Callable[[str], float]) -> list[tuple[str, str | None]]:
+def to_spans(text: str, value: Callable[[str], float]) -> list[tuple[str, Role | None]]:
     """One line of (words, colour's role) with the values filled in.
 
     >>> to_spans("⟨[overlap {i:px}] / 4 + 2⟩", {"i": 3}.get)
@@ -51,7 +52,7 @@ def to_spans(text: str, value: Callable[[str], float]) -> list[tuple[str, str | 
 
     # Splitting gives plain words, then a role and its words, then plain words again.
     plain, *rest = _COLOURED.split(_VALUE.sub(number, _FRACTION.sub(inline, text)))
-    spans: list[tuple[str, str | None]] = [(plain, None)]
+    spans: list[tuple[str, Role | None]] = [(plain, None)]
     for role, coloured, plain in zip(rest[0::3], rest[1::3], rest[2::3], strict=True):
-        spans += [(coloured, role), (plain, None)]
+        spans += [(coloured, cast(Role, role)), (plain, None)]
     return [span for span in spans if span[0]]

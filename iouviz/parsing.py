@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity
 # What Python prints round the numbers: device='cuda:0', grad_fn=<…>, tensor(, np.float32(, "bbox":
 _WRAPPING = re.compile(
     r"""\b(?:device|dtype|grad_fn|requires_grad|shape)\s*=\s*(?:'[^']*'|<[^>]*>|\([^)]*\)|[\w.]+)"""
-    r"""|\b[A-Za-z_][\w.]*(?=\()"""
+    r"""|\b[A-Za-z_][\w.]*(?=\()|^\s*<[\w.]+:|>\s*$"""
     r"""|["']?\b[A-Za-z_]\w*["']?\s*[=:]"""
 )
 _NAMED = re.compile(r"""\b([A-Za-z]\w*)["']?\s*[=:]\s*(?=[-+.\d])""")
@@ -60,7 +60,8 @@ def parse_box(text: str, format: Format) -> Pasted:
             for fields in map(str.split, spellings):
                 if named.keys() >= set(fields) and "angle" not in named:
                     return Pasted(tuple(named[field] for field in fields), FORMATS[name])
-    if len(numbers) in (5, 6) and numbers[0].is_integer() and all(0 <= number <= 1 for number in numbers[1:]):
+    labelled = len(numbers) in (5, 6) and len(numbers) != len(format.fields) and numbers[0].is_integer()
+    if labelled and all(0 <= number <= 1 for number in numbers[1:]):
         return Pasted(numbers[1:5], FORMATS["yolo"])
     return Pasted(numbers, format)
 

@@ -1,0 +1,67 @@
+"""Pieces that lessons build their drawings from. None has a branch on a value."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from iouviz.diagram import box_marks, intersection_area, pair_marks
+from iouviz.geometry import Box, Number, Overlap
+from iouviz.marks import Drawing, Line, Mark, Stroke
+from iouviz.palette import Role
+from iouviz.rounding import decimals_needed
+
+THRESHOLD = 0.5
+
+
+def pair(a: Box, b: Box, pixel: Number, *parts: str, marks: Iterable[Mark] = (), **values: Number) -> Drawing:
+    """Two boxes and their intersection, with any of `iouviz.diagram.PARTS`, further marks and named values."""
+    overlap = Overlap(a, b)
+    drawn = pair_marks(a, b, overlap, pixel, parts) if parts else plain_pair(a, b, overlap)
+    return Drawing([*drawn, *marks], overlap, verdict("iou", overlap.iou) | values)
+
+
+def plain_pair(a: Box, b: Box, overlap: Overlap, tags: tuple[str, str] = ("A", "B")) -> list[Mark]:
+    return [intersection_area(overlap), *box_marks(a, "a", tags[0]), *box_marks(b, "b", tags[1])]
+
+
+def verdict(name: str, iou: Number, threshold: Number = THRESHOLD) -> dict[str, Number]:
+    """An IoU, with enough decimals to stay on its side of the threshold, and whether it is a hit or a miss."""
+    return {
+        name: iou,
+        f"{name}_decimals": decimals_needed(iou, [threshold]),
+        f"{name}_hits": iou >= threshold,
+        f"{name}_misses": iou < threshold,
+    }
+
+
+def outline(box: Box, role: Role, stroke: Stroke = "solid", shown: Number = True) -> Line:
+    return Line([box.corners], role, stroke, closed=True, shown=shown)
+
+
+def moved(box: Box, dx: Number, dy: Number = 0.0) -> Box:
+    return Box(box.x1 + dx, box.y1 + dy, box.x2 + dx, box.y2 + dy, box.angle)
+
+
+def inside(inner: Box, outer: Box) -> Number:
+    return (inner.x1 >= outer.x1) & (inner.y1 >= outer.y1) & (inner.x2 <= outer.x2) & (inner.y2 <= outer.y2)
+
+
+def pick(knob: Number, options: Sequence[Number], at: Iterable[float] | None = None) -> Number:
+    """The option for a knob's value. They belong to the rising values `at`, by default 0, 1, 2…
+
+    A lesson uses it to look up what the library gives at each stop of a slider.
+
+    >>> float(pick(0.3, [10, 20, 30], at=[0.1, 0.3, 0.5]))
+    20.0
+    """
+    stops = list(range(len(options)) if at is None else at)
+    chosen = options[0]
+    for index, option in enumerate(options[1:]):
+        plain = all(isinstance(each, float | np.generic) for each in (option, options[index]))
+        if not (plain and option == options[index]):
+            chosen = np.where(knob > (stops[index] + stops[index + 1]) / 2, option, chosen)
+    return chosen
+
+
+def pick_box(knob: Number, options: Sequence[Box]) -> Box:
+    return Box(*(pick(knob, numbers) for numbers in zip(*options, strict=True)))

@@ -1,0 +1,57 @@
+"""One step of a lesson on the live canvas."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from iouviz.lessons import LESSONS, Place
+from iouviz.lessons.model import Chart, Step
+from iouviz.marks import Drawing
+from iouviz.ui.canvas import Viewpoint, canvas
+from iouviz.ui.canvas.live import Live, trace
+from iouviz.ui.learn.panel import panel
+
+# The browser has the whole order, so that quick presses of a clicker add up before the server has answered.
+_COURSE = [f"{lesson.name}/{step.name}" for lesson in LESSONS.values() for step in lesson.steps]
+
+
+def show_step(place: Place, presenting: bool, on_edit: Callable[[dict[str, Any]], None]) -> None:
+    lesson, step = place
+    address = f"{lesson.name}/{step.name}"
+    live, extras = traced(step)
+    canvas(
+        "learn",
+        live,
+        step.boxes,
+        Viewpoint(step.bounds, share=0.96, subject=address),
+        on_edit,
+        photo=step.photo,
+        frame=step.frame,
+        locked=list(step.locked),
+        turnable=step.turnable,
+        pixelGrid=step.pixel_grid,
+        least=1,
+        step=1,
+        knobs={knob.name: knob.start for knob in step.knobs},
+        look="presenting" if presenting else "",
+        address=address,
+        course=_COURSE,
+        lesson={
+            "title": f"{list(LESSONS).index(lesson.name) + 1}. {lesson.title}",
+            "steps": [(f"{lesson.name}/{each.name}", each.title) for each in lesson.steps],
+        },
+        **extras,
+    )
+
+
+@cache
+def traced(step: Step) -> tuple[Live, dict[str, Any]]:
+    """The step's program, and those of its layers. Every visitor shares them."""
+    live = trace(step.drawing, panel(step), boxes=list(step.boxes), knobs=list(step.numbers))
+    return live, {"chart": step.chart and _chart(step, step.chart)}
+
+
+def _chart(step: Step, chart: Chart) -> dict[str, Any]:
+    live = trace(lambda *inputs: Drawing(chart.draw(*inputs)), "", boxes=list(step.boxes), knobs=list(step.numbers))
+    axes = [{"label": axis.label, "ticks": list(axis.ticks)} for axis in (chart.x, chart.y)]
+    return {"axes": axes, "json": live["json"]}

@@ -35,7 +35,9 @@ def evaluate(
     return evaluate_dataset(join(truth, _boxes(predictions, truth.images)), rules, progress)
 
 
-def evaluate_dataset(dataset: Dataset, protocol: str | Protocol = "coco", progress: Progress | None = None) -> Evaluation:
+def evaluate_dataset(
+    dataset: Dataset, protocol: str | Protocol = "coco", progress: Progress | None = None
+) -> Evaluation:
     """As `evaluate`, for truth and predictions that are already joined."""
     check_total(len(dataset.truth) + len(dataset.predictions))
     return Evaluation(Matcher.of(dataset, protocol), progress=progress)

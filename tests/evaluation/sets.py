@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import io
+import json
 
 import numpy as np
 from pycocotools.coco import COCO
@@ -95,3 +96,16 @@ def twelve(metrics):
     """In pycocotools' order, with its −1 for a figure that has no truth."""
     assert list(metrics) == TWELVE
     return [-1 if value is None else value for value in metrics.values()]
+
+
+def write_coco(folder, annotations, results, name="dog"):
+    """Files for one image and one class, with annotation ids from 0."""
+    truth = {
+        "images": [{"id": 1, "file_name": "a.jpg", "width": 640, "height": 480}],
+        "categories": [{"id": 1, "name": name}],
+        "annotations": [{"id": number, **row} for number, row in enumerate(annotations)],
+    }
+    paths = folder / "truth.json", folder / "results.json"
+    for path, content in zip(paths, (truth, results), strict=True):
+        path.write_text(json.dumps(content))
+    return paths

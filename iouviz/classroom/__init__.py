@@ -1,0 +1,1 @@
+"""Seeded material for a class: the rounds of Guess the IoU, and printable worksheets."""

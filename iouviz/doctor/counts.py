@@ -12,6 +12,7 @@ from iouviz.doctor.moves import Move, image_sizes
 from iouviz.geometry import Box, clamp
 
 _MOST_NAMED = 5
+_MARGIN = 0.02  # of the image's side
 
 _SORT = Move(
     lambda box, w, h: Box(
@@ -37,7 +38,7 @@ def check_boxes(dataset: Dataset) -> list[Finding]:
         faults = (
             ("inverted", inverted, "with inverted corners, which overlap nothing", _SORT.mend(side)),
             ("degenerate", _flat(boxes), "with no area, which overlap nothing", drop),
-            ("outside", _outside(boxes) & ~inverted, "well outside the image", _CLIP.mend(side)),
+            ("outside", _outside(boxes) & ~inverted, "reaching outside the image", _CLIP.mend(side)),
         )
         for kind, wrong, what, mend in faults:
             if count := int(wrong.sum()):
@@ -56,10 +57,12 @@ def _flat(boxes: Detections) -> Flags:
 
 
 def _outside(boxes: Detections) -> Flags:
-    """Detectors that don't clip their boxes poke past the edge, so a box must reach a good way beyond it."""
+    """Past the margin, or wholly off the image. Healthy detectors poke a little way over the edge."""
     box, (w, h) = boxes.box, image_sizes(boxes)
     beyond_x, beyond_y = np.maximum(-box.x1, box.x2 - w), np.maximum(-box.y1, box.y2 - h)
-    outside: Flags = (beyond_x > 0.1 * w) | (beyond_y > 0.1 * h) | (beyond_x > box.width) | (beyond_y > box.height)
+    outside: Flags = (
+        (beyond_x > _MARGIN * w) | (beyond_y > _MARGIN * h) | (beyond_x > box.width) | (beyond_y > box.height)
+    )
     return outside
 
 

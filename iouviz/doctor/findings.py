@@ -13,13 +13,13 @@ NOUNS: dict[Side, str] = {"truth": "truths", "predictions": "predictions"}
 
 
 class Mend(NamedTuple):
-    """A change to one side, on every image.
+    """A change to the boxes of every image.
 
     `code` makes the same change to one image's NumPy arrays: `boxes` (N × 4 corners, as read) on an image of `w` × `h`
     pixels, or `labels` (class ids or names). It may use `np` and `iouviz`.
     """
 
-    side: Side
+    side: Side | Literal["both"]
     code: str
     apply: Callable[[Dataset], Dataset]  # leaves its argument as it was
 

@@ -11,6 +11,7 @@ from iouviz.detections import Dataset, Detections
 from iouviz.doctor.findings import Mend, Side
 from iouviz.formats import FORMATS, Floats
 from iouviz.geometry import Box, Number, ratio
+from iouviz.readers.sizes import size_table
 
 Shift: TypeAlias = Callable[[Box, Number, Number], Box]  # boxes, and their images' width and height
 
@@ -51,8 +52,7 @@ def reread(read_as: str, really: str) -> Move:
 
 def image_sizes(boxes: Detections) -> tuple[Floats, Floats]:
     """The width and height of each box's image; NaN where unknown, and 1 while the boxes are still normalised."""
-    unknown = (1.0, 1.0) if boxes.normalised else (np.nan, np.nan)
-    widths, heights = np.array([image.size or unknown for image in boxes.images], dtype=float).reshape(-1, 2).T
+    widths, heights = np.ones((2, len(boxes.images))) if boxes.normalised else size_table(boxes.images).T
     return widths[boxes.image], heights[boxes.image]
 
 
@@ -81,12 +81,14 @@ def _bring_along(mended: Detections, old: Detections, move: Move, w: Floats, h: 
     def carry_outline(row: int, outline: Any) -> Any:
         if not isinstance(outline, list):
             return outline  # a mask is tied to its own grid of pixels
-        return [np.column_stack(carry(*np.reshape(flat, (-1, 2)).T, row)).ravel().tolist() for flat in outline]
+        return [
+            np.column_stack(carry(np.array(flat[::2]), np.array(flat[1::2]), row)).ravel().tolist() for flat in outline
+        ]
 
     if old.area is not None:
         mended = replace(mended, area=old.area * ratio(mended.box.area, old.box.area))
     if old.cxcywha is not None:
-        first, second, third, _ = (np.array(carry(*corner)) for corner in Box.around(*old.cxcywha.T).corners)
+        first, second, third, _ = (np.array(carry(x, y)) for x, y in Box.around(*old.cxcywha.T).corners)
         along, across = second - first, third - second
         angle = np.degrees(np.arctan2(along[1], along[0]))
         turned = np.column_stack([*(first + third) / 2, np.hypot(*along), np.hypot(*across), angle])

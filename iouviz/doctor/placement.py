@@ -8,12 +8,13 @@ import numpy as np
 from iouviz.detections import Indices
 from iouviz.doctor.evidence import HIT, Fit, Placed, Sample, other, pick
 from iouviz.doctor.findings import NOUNS, SIDES, Finding, Side
-from iouviz.doctor.suspects import FAMILIES, Family, Suspect, fixed_suspects
+from iouviz.doctor.suspects import FAMILIES, UNKNOWN_SIZE, Family, Suspect, fixed_suspects
 from iouviz.formats import Floats
 from iouviz.geometry import Box, Overlap
 from iouviz.rounding import fixed
 
 _LEAST_GAIN = 1.12  # a mend must multiply the mean IoU by this much
+_LEAST_MOVE = 2.5  # pixels; less is a matter of rounding, or of counting from 1
 _MOST_VOTERS = 120
 
 
@@ -27,11 +28,10 @@ class Trial(NamedTuple):
     def merit(self) -> float:
         """Between mends that fit about as well, the simpler wins, then the one that leaves the truth alone."""
         doubt = self.suspect.doubt + 0.5 * (self.side == "truth")
-        return self.fit.evidence * (1 - 0.02 * doubt - 0.4 * self.strays) - doubt
+        return self.fit.evidence * (1 - 0.035 * doubt - 0.4 * self.strays) - doubt
 
 
 def check_placement(sample: Sample) -> list[Finding]:
-    truth, predictions = sample.sides["truth"], sample.sides["predictions"]
     # With no class in common the labels are another matter, and any truth may be a prediction's own.
     if len(sample.within_classes()):
         sample = sample.within_classes()
@@ -42,9 +42,9 @@ def check_placement(sample: Sample) -> list[Finding]:
         return []
     with np.errstate(all="ignore"):  # an unknown size is NaN, and so is a pair that can't tell a scale
         trials = [_try(sample, side, suspect) for side in SIDES for suspect in _suspects(sample, side)]
-    convincing = [trial for trial in trials if _convinces(trial, before)]
+    convincing = [trial for trial in trials if _convinces(trial, before) and _moves_far(sample, trial)]
     if not convincing:
-        return _unscaled(sample) if truth.normalised == predictions.normalised else []
+        return _unscaled(sample)
     suspect, side, after, _ = max(convincing, key=lambda trial: trial.merit)
     message = (
         f"These {NOUNS[side]} look {suspect.looks}: "
@@ -55,13 +55,21 @@ def check_placement(sample: Sample) -> list[Finding]:
 
 def _convinces(trial: Trial, before: Fit) -> bool:
     after, suspect = trial.fit, trial.suspect
-    # One or two boxes prove little, unless they go from missing to fitting.
-    enough = len(after.hits) >= 3 or len(after.hits) >= max(suspect.fewest_hits, len(before.hits) + 1)
-    return (
-        enough
-        and after.mean_iou >= max(_LEAST_GAIN * before.mean_iou, 0.25)
-        and after.evidence - 1.2 * before.evidence >= suspect.doubt
-    )
+    doubt = suspect.doubt
+    if len(after.hits) < 3:
+        # One or two boxes prove little, unless they go from missing to fitting closely.
+        if len(after.hits) < max(suspect.fewest_hits, len(before.hits) + 1):
+            return False
+        doubt += 1
+    if after.mean_iou < 0.4:
+        doubt += 4  # among a weak detector's many poor boxes, any move improves a few
+    return after.mean_iou >= _LEAST_GAIN * before.mean_iou and after.evidence - 1.2 * before.evidence >= doubt
+
+
+def _moves_far(sample: Sample, trial: Trial) -> bool:
+    placed = sample.paired[trial.side].take(trial.fit.hits)
+    distances = abs(np.array(trial.suspect.move.shift(*placed)[:4]) - placed.box[:4]).max(axis=0)
+    return _largest(placed) <= 2 or bool(np.median(distances) >= _LEAST_MOVE)
 
 
 def _try(sample: Sample, side: Side, suspect: Suspect) -> Trial:
@@ -80,22 +88,28 @@ def _largest(placed: Placed) -> float:
     return float(np.quantile(np.max(placed.box[:4], axis=0), 0.9))
 
 
+def _is_fractions(sample: Sample, side: Side) -> bool:
+    """Whether this side is plainly 0–1 and the other plainly pixels."""
+    return 0 < _largest(sample.placed[side]) <= 2 and _largest(sample.placed[other(side)]) > 20
+
+
+def _families(sample: Sample, side: Side) -> tuple[Family, ...]:
+    if _is_fractions(sample, side):
+        return (UNKNOWN_SIZE,)
+    return () if _is_fractions(sample, other(side)) else FAMILIES
+
+
 def _suspects(sample: Sample, side: Side) -> Iterator[Suspect]:
     sized = not np.isnan(sample.placed[side].w).all()
-    largest = _largest(sample.placed[side])
-    yield from (suspect for suspect in fixed_suspects(largest) if sized or not suspect.move.needs_size)
-    for family in FAMILIES:
+    suspects = fixed_suspects(_largest(sample.placed[side]))
+    yield from (suspect for suspect in suspects if sized or not suspect.move.needs_size)
+    for family in _families(sample, side):
         numbers = _estimate(family, sample, side)
         if numbers is None:
             continue
-        # Adding 0 turns −0 into 0.
-        found = [family.suspect(*(round(number, family.decimals) + 0 for number in numbers))]
+        yield family.suspect(*(round(number, family.decimals) + 0 for number in numbers))  # + 0 turns −0 into 0
         if family.usual:
-            found.append(family.suspect(min(family.usual, key=lambda usual: abs(np.log(usual / numbers[0])))))
-        for suspect in found:
-            yield (
-                suspect._replace(kind="normalised") if largest <= 2 < _largest(sample.placed[other(side)]) else suspect
-            )
+            yield family.suspect(min(family.usual, key=lambda usual: abs(np.log(usual / numbers[0]))))
 
 
 def _estimate(family: Family, sample: Sample, side: Side) -> list[float] | None:
@@ -148,8 +162,8 @@ def _median(values: Floats, precision: Floats) -> float:
 def _unscaled(sample: Sample) -> list[Finding]:
     """One side is plainly 0–1 and the other pixels, but with no image sizes there is nothing to scale by."""
     for side in SIDES:
-        small, large = _largest(sample.placed[side]), _largest(sample.placed[other(side)])
-        if 0 < small <= 2 and large > 20 and np.isnan(sample.placed[side].w).all():
+        large = _largest(sample.placed[other(side)])
+        if _is_fractions(sample, side) and np.isnan(sample.placed[side].w).all():
             message = (
                 f"These {NOUNS[side]} look scaled 0–1, while the {NOUNS[other(side)]} reach {large:,.0f} px. "
                 "Add the images, or give their size, to scale them."

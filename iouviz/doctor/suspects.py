@@ -123,6 +123,16 @@ FAMILIES = (
     ),
 )
 
+UNKNOWN_SIZE = Family(
+    "normalised",
+    "scaled 0–1 rather than in pixels, on an image of about {0:g}×{1:g}",
+    "boxes * [{0:g}, {1:g}, {0:g}, {1:g}]",
+    lambda box, w, h, width, height: affine(box, width, height),
+    unknowns=2,
+    divides=False,
+    usual=(),
+)
+
 _LAYOUTS = {
     "xyxy": "corners",
     "xywh": "left, top, width and height (xywh)",
@@ -143,20 +153,25 @@ _TURNS = {
         lambda box, w, h: Box(w - box.x2, h - box.y2, w - box.x1, h - box.y1),
         "[w, h, w, h] - boxes[:, [2, 3, 0, 1]]",
     ),
-    "turned 90° clockwise (EXIF orientation 6)": Move(
+}
+
+# From the stored pixels to the picture as shown, for each EXIF orientation that swaps width and height.
+ORIENTATIONS = {
+    5: Move(lambda box, w, h: Box(box.y1, box.x1, box.y2, box.x2), "boxes[:, [1, 0, 3, 2]]"),
+    6: Move(
         lambda box, w, h: Box(w - box.y2, box.x1, w - box.y1, box.x2),
         "boxes[:, [3, 0, 1, 2]] * [-1, 1, -1, 1] + [w, 0, w, 0]",
     ),
-    "turned 90° anticlockwise (EXIF orientation 8)": Move(
+    7: Move(
+        lambda box, w, h: Box(w - box.y2, h - box.x2, w - box.y1, h - box.x1), "[w, h, w, h] - boxes[:, [3, 2, 1, 0]]"
+    ),
+    8: Move(
         lambda box, w, h: Box(box.y1, h - box.x2, box.y2, h - box.x1),
         "boxes[:, [1, 2, 3, 0]] * [1, -1, 1, -1] + [0, h, 0, h]",
     ),
-    "mirrored and turned (EXIF orientation 7)": Move(
-        lambda box, w, h: Box(w - box.y2, h - box.x2, w - box.y1, h - box.x1),
-        "[w, h, w, h] - boxes[:, [3, 2, 1, 0]]",
-    ),
 }
-
+# Without the photograph, orientation 5 can't be told from the layout yxyx, which is far more common.
+_SIDEWAYS = {6: "turned 90° clockwise", 7: "mirrored and turned", 8: "turned 90° anticlockwise"}
 _RESHAPE = Move(lambda box, w, h: affine(box, h / w, w / h), "(boxes * [h / w, w / h, h / w, w / h])")
 
 
@@ -192,10 +207,11 @@ def fixed_suspects(largest: float) -> Iterator[Suspect]:
         3,
     )
     for how, move in _TURNS.items():
-        looks = f"made before the image was {how}"
+        yield Suspect("flip", f"made before the image was {how}", move, 3.5)
+    for orientation, how in _SIDEWAYS.items():
+        looks, move = f"made before the image was {how} (EXIF orientation {orientation})", ORIENTATIONS[orientation]
         yield Suspect("flip", looks, move, 3.5)
-        if "EXIF" in how:
-            yield Suspect("flip", f"{looks}, and then scaled to its new shape", _RESHAPE.then(move), 4.5)
+        yield Suspect("flip", f"{looks}, and then scaled to its new shape", _RESHAPE.then(move), 4.5)
     for side in (320, 416, 512, 640, 1024, 1280):
         looks = f"made for a copy of the image resized to {side} and padded to a multiple of 32"
         yield Suspect("letterbox", looks, _unpad_to_stride(side), 5.5)

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-import numpy as np
-
 from iouviz.evaluation.changes import prognoses
 from iouviz.evaluation.curves import best_cut, mean_curve
 from iouviz.evaluation.fit import histogram
@@ -12,7 +10,7 @@ from iouviz.evaluation.mistakes import error_types
 from iouviz.evaluation.progress import Progress, tracked
 from iouviz.evaluation.reports import class_table, conventions, figure
 from iouviz.evaluation.result import Evaluation
-from iouviz.evaluation.svg import Axis, Chart
+from iouviz.evaluation.svg import Axis, Chart, round_ticks
 from iouviz.evaluation.sweep import sweep
 from iouviz.palette import COLOURS
 
@@ -33,7 +31,8 @@ figure {{ margin: 0; }}
 table {{ border-collapse: collapse; width: 100%; }}
 th, td {{ padding: .3rem .5rem; border-bottom: 1px solid var(--rule); text-align: right; font-weight: 400; }}
 th:first-child, .words td {{ text-align: left; }}
-tbody th, .words td {{ overflow-wrap: anywhere; min-width: 6rem; }}
+tbody th, .words td {{ overflow-wrap: anywhere; min-width: 7em; }}
+@media (max-width: 32rem) {{ table {{ font-size: .75rem; }} }}
 text {{ font-size: 13px; fill: currentColor; }}
 line {{ stroke: var(--rule); }}
 polyline {{ fill: none; stroke: currentColor; stroke-width: 2.5; stroke-linejoin: round; }}
@@ -83,7 +82,7 @@ def _curves(result: Evaluation) -> str:
     first = Chart(f"Precision and recall at IoU {at.iou:g}", Axis("Recall", _UNIT), Axis("Mean precision", _UNIT))
     first.line(curve.recall, curve.precision, "overlap")
     thresholds = Axis("IoU threshold", (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.95))
-    second = Chart("As the threshold rises", thresholds, Axis("Precision and recall are at the best cut", _UNIT))
+    second = Chart("As the threshold rises", thresholds, Axis("AP; precision, recall at best cut", _UNIT))
     second.line(swept.thresholds, swept.ap, "overlap", "AP").line(swept.thresholds, swept.precision, "b", "Precision")
     second.line(swept.thresholds, swept.recall, "a", "Recall")
     if swept.elbow is not None:
@@ -96,9 +95,7 @@ def _errors(result: Evaluation) -> str:
     rows = [[name, f"{len(cases):,}", figure(gain)] for name, gain, cases in error_types(result, iou)]
     table = f"<div><h2>Errors at IoU {iou:g}</h2>{_table(rows, ['type', 'count', 'AP gained if mended'])}</div>"
     bins = histogram(result.verdicts(iou))
-    tallest = max(int(bins.counts.max()), 1)
-    step = int(np.ceil(tallest / 4 / (unit := 10 ** (len(str(tallest // 4)) - 1)))) * unit
-    chart = Chart("How well each truth is fitted", Axis("IoU", _UNIT), Axis("Truths", range(0, 5 * step, step)))
+    chart = Chart("How well each truth is fitted", Axis("IoU", _UNIT), Axis("Truths", round_ticks(bins.counts.max())))
     chart.bars(bins.edges, bins.counts.astype(float), "overlap").rule(iou, "Threshold")
     return f'<div class="pair">{table}{chart}</div>'
 

@@ -18,6 +18,18 @@ class Axis(NamedTuple):
     ticks: Sequence[float]  # the first and last are its ends
 
 
+def round_ticks(highest: int) -> range:
+    """Five round counts from 0 that reach the highest.
+
+    >>> list(round_ticks(105))
+    [0, 30, 60, 90, 120]
+    """
+    quarter = max(highest / 4, 1)
+    unit = 10 ** int(np.log10(quarter))
+    step = int(np.ceil(quarter / unit)) * unit
+    return range(0, 5 * step, step)
+
+
 class Chart:
     def __init__(self, title: str, x: Axis, y: Axis) -> None:
         self._title, self._x, self._y = title, x, y

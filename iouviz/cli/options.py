@@ -13,6 +13,7 @@ from iouviz.readers.files import Paths, as_paths, gather, suffix
 from iouviz.readers.layouts import Choice
 
 MOST_ROWS_SHOWN = 20
+LARGEST_LABELME = 2**24
 _SIDES = {"truth": "truth", "pred": "predictions"}
 
 
@@ -51,10 +52,11 @@ def find_all_photos(truth: Paths | None, predictions: Paths | None, arguments: a
     if arguments.images:
         return load_photos(arguments.images)
     for path in (*as_paths(truth or ()), *as_paths(predictions or ())):
-        embeds = path.is_file() and suffix(path.name) == "json" and path.stat().st_size < 2**24
-        inside = (
-            gather(path).photos if embeds or suffix(path.name) == "zip" else load_photos(path) if path.is_dir() else []
-        )
+        # A ZIP or a LabelMe file may hold them.
+        sample = next(path.glob("*.json"), path) if path.is_dir() else path
+        kind = suffix(sample.name) if sample.is_file() else ""
+        holds = kind == "zip" or (kind == "json" and sample.stat().st_size < LARGEST_LABELME)
+        inside = gather(path).photos if holds else load_photos(path) if path.is_dir() else []
         if photos := inside or photos_beside(path):
             return photos
     return []

@@ -5,6 +5,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,17 @@ from iouviz.formats import Size, check_size
 from iouviz.photos import Photo
 from iouviz.readers import coco, documents, limits, markup, merging, tables, text
 from iouviz.readers.drafts import Draft, Sheet, Unrecognised
-from iouviz.readers.files import Paths, Upload, as_paths, gather, load_photos, split_files, to_text
+from iouviz.readers.files import (
+    Paths,
+    Upload,
+    as_paths,
+    gather,
+    load_photos,
+    photos_beside,
+    split_files,
+    suffix,
+    to_text,
+)
 from iouviz.readers.layouts import Ambiguous, Candidate, Choice, Undecided, name_files, settle, spell_out
 from iouviz.readers.names import (
     Names,
@@ -103,16 +114,6 @@ def read_files(
     return _read(upload.files, format, size, names, [*photos, *upload.photos], known, {})
 
 
-def photos_beside(path: str | os.PathLike[str]) -> list[Photo]:
-    """The photographs where YOLO keeps them: the same path, with `images` in place of `labels`."""
-    folder = Path(path).resolve() if Path(path).is_dir() else Path(path).resolve().parent
-    for labels in (folder, folder.parent):
-        twin = labels.parent / "images" / folder.relative_to(labels)
-        if labels.name == "labels" and twin.is_dir():
-            return load_photos(twin)
-    return []
-
-
 def _read(
     files: Mapping[str, bytes],
     format: str | None,
@@ -189,21 +190,29 @@ def _parse_file(name: str, data: bytes, sheets: dict[str, Sheet], texts: text.Te
     """Files are told apart by what they hold, since pasted text has no extension."""
     if data[:64].lstrip().startswith((b"[", b"{")) and (draft := coco.read_regular(name, data)):
         return draft
-    content = to_text(data)
+    content = _unwrapped(to_text(data))
+    if not content.strip() and suffix(name) in ("json", "xml"):
+        raise InputError("it is empty. Export it again; a list with no boxes is written [].")
     if content.lstrip().startswith("<"):
         markup.read_xml(name, content, sheets)
-    elif documents.OPENING.match(content) and not name.lower().endswith((".csv", ".tsv")):
+    elif documents.OPENING.match(content) and suffix(name) not in ("csv", "tsv"):
         document = documents.parse(content)
         if not (rows := documents.rows_in(document)):
             return documents.read_document(name, document, sheets)
         texts.add(name, ((line, [*map(str, row)]) for line, row in enumerate(rows, 1) if row))
-    elif header := tables.find_header(content):
-        return tables.read_table(name, content, header)
     else:
-        if len(content) > limits.MOST_BOXES:
-            limits.check_total(content.count("\n"))
+        limits.check_lines(content)
+        if header := tables.find_header(content):
+            return tables.read_table(name, content, header)
         texts.add(name, text.rows_of(content))
     return None
+
+
+def _unwrapped(content: str) -> str:
+    """Without the code fence or the comment that text copied from a page comes with. Lines keep their numbers."""
+    if content[:100].lstrip().startswith(("```", "//")):
+        return re.sub(r"^[ \t]*(```|//).*", "", content, flags=re.MULTILINE)
+    return content
 
 
 def _complete(

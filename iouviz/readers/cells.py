@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -11,11 +12,12 @@ from numpy.typing import NDArray
 
 from iouviz.detections import Category
 from iouviz.formats import LARGEST_COORDINATE, Floats, Size
+from iouviz.readers.pairing import without_extension
 
 NUMBER = re.compile(r"\s*[-+−]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][-+]?\d+)?\s*")
 # Text that a spreadsheet would run, or that would be taken for such text made safe.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_GROUPED = re.compile(r"\s*-?[1-9]\d{0,2},\d{3}\s*")
+_GROUPED = re.compile(r"\s*-?[1-9]\d{0,2}[.,]\d{3}\s*")
 _FLAGS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _BLANKS = {"", "nan", "none", "null", "na", "n/a", "#n/a", "-"}
 
@@ -42,8 +44,9 @@ _BOX_FIELDS = [
 _OTHER_FIELDS = {
     "image": "filename imagename imagefilename imagefile imagepath filepath image img imgname imgpath file path "
     "imageid imgid frame frameid",
-    "label": "classname categoryname labelname label class category cls name classid categoryid labelid type object",
+    "label": "classname categoryname labelname label class category cls classid categoryid labelid type object",
     "label id": "classid categoryid labelid class cls",
+    "name": "name",
     "score": "score confidence conf confidencescore probability prob",
     "width": "imagewidth imgwidth imgw imagew width",
     "height": "imageheight imgheight imgh imageh height",
@@ -57,7 +60,9 @@ _OTHER_FIELDS = {
 
 def plain(name: object) -> str:
     """A column's name without its case, spacing or unit: "X Min (px)" is "xmin"."""
-    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", str(name).lower()).replace("centre", "center")
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", unicodedata.normalize("NFKC", str(name)).lower()).replace(
+        "centre", "center"
+    )
 
 
 @lru_cache(maxsize=256)
@@ -78,6 +83,22 @@ def find_fields(names: tuple[str, ...]) -> tuple[str | None, tuple[int, ...], di
     return layout, numbers, roles
 
 
+def place_name(roles: dict[str, int], row: Sequence[Any]) -> dict[str, int]:
+    """Give a column called "name" its role, the image's name or the class's, going by a row's values."""
+    if "name" not in roles:
+        return roles
+    roles = dict(roles)
+    at, label = roles.pop("name"), roles.get("label")
+    name = str(row[at]).strip() if at < len(row) else ""
+    if without_extension(name) != name:
+        roles.setdefault("image", at)
+    elif label is None:
+        roles["label"] = at
+    elif label < len(row) and to_category(row[label]).id is not None:
+        roles |= {"label": at, "label id": label}
+    return roles
+
+
 def to_number(cell: Any) -> float:
     """NaN for anything that is no number.
 
@@ -91,7 +112,7 @@ def to_number(cell: Any) -> float:
 
 
 def _spelled(cell: str) -> float:
-    text = re.sub(r"(?<=\d)[ '’\xa0\u202f](?=\d{3}\b)|px$", "", cell.strip().replace("−", "-"))
+    text = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)|px$", "", unicodedata.normalize("NFKC", cell).strip().replace("−", "-"))
     hundredths, text = text.endswith("%"), text.removesuffix("%")
     if not NUMBER.fullmatch(text):
         return math.nan
@@ -111,22 +132,38 @@ def to_numbers(columns: Sequence[Sequence[str]]) -> Floats:
             numbers[position] = np.fromiter(map(float, cells), float, len(cells))
         except ValueError:
             spelled[position] = {cell: to_number(cell) for cell in set(cells)}
-    commas = {cell for known in spelled.values() for cell, value in known.items() if "," in cell and value == value}
-    # 1,024 is a thousand where decimals have points, and unreadable where nothing shows what a comma means.
-    if commas and all(map(_GROUPED.fullmatch, commas)):
-        others = [cell for cells in columns for cell in cells if cell not in commas and NUMBER.fullmatch(cell)]
-        pointed = any("." in cell for cell in others)
-        if pointed or len(others) > len(commas):
-            for known in spelled.values():
-                known.update({cell: float(cell.replace(",", "")) if pointed else math.nan for cell in commas})
     for position, known in spelled.items():
         numbers[position] = [known[cell] for cell in columns[position]]
+    # Fractions that all lie below 10, beside far larger numbers, may be thousands written as 1.300.
+    fractions = numbers[(numbers > 1) & (numbers != np.floor(numbers))]
+    pointed = len(fractions) and fractions.max() < 10 and (numbers >= 100).any()
+    commas = any("," in cell and not math.isnan(value) for known in spelled.values() for cell, value in known.items())
+    if (pointed or commas) and (thousands := _thousands({cell for cells in columns for cell in cells})):
+        for position, cells in enumerate(columns):
+            numbers[position] = [thousands.get(*pair) for pair in zip(cells, numbers[position], strict=True)]
     return numbers
+
+
+def _thousands(cells: set[str]) -> dict[str, float]:
+    """The cells like 1,300 or 1.300 that are not decimals, going by the others. NaN where nothing settles it."""
+    grouped = {cell for cell in cells if _GROUPED.fullmatch(cell)}
+    others = [cell for cell in cells - grouped if NUMBER.fullmatch(cell)] if grouped else []
+    decimal_marks = {max(".,", key=cell.rfind) for cell in others if "." in cell or "," in cell}
+    found: dict[str, float] = {}
+    for mark in {".", ","} - decimal_marks:
+        marked = {cell: float(cell.replace(mark, "")) for cell in grouped if mark in cell}
+        # Whoever writes 20 rather than 20.000 writes 1.3 rather than 1.300, and no image is 100,000 pixels wide.
+        odd = mark == "," or any(number % 10 == 0 for number in marked.values())
+        if decimal_marks:
+            found |= marked
+        elif others and odd and all(abs(number) < 100_000 for number in marked.values()):
+            found |= dict.fromkeys(marked, math.nan)
+    return found
 
 
 def why_no_number(cell: object) -> str:
     if isinstance(cell, str) and _GROUPED.fullmatch(cell):
-        return f"{cell.strip()} may have a decimal comma or a thousands separator; save numbers without separators"
+        return f"{cell.strip()} may be a decimal or a thousand; save numbers without thousands separators"
     shown = "" if cell is None else str(cell).strip()
     return f"{shown[:40]!r} is not a usable number" if shown else "a number is missing"
 
@@ -149,9 +186,14 @@ def to_text_cell(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell.strip()
 
 
+def to_name(text: object) -> str:
+    """With accents composed, which macOS stores apart."""
+    return unicodedata.normalize("NFC", str(text)).strip()
+
+
 def to_category(label: Any, id: Any = None) -> Category:
     """A class from its name, its number or both. With neither, its name is empty."""
-    name = "" if label is None else str(label).strip()
+    name = "" if label is None else to_name(label)
     if re.fullmatch(r"-?\d{1,18}([.,]0+)?", name):
         number = int(re.split("[.,]", name)[0])
         return Category(str(number), number)

@@ -17,11 +17,10 @@ from numpy.typing import NDArray
 
 from iouviz.detections import BadRow, Category, Detections, ImageInfo, Indices
 from iouviz.errors import InputError
-from iouviz.formats import FORMATS
+from iouviz.formats import FORMATS, LARGEST_COORDINATE
 from iouviz.readers import limits
-from iouviz.readers.cells import objects, to_category, to_size, to_value
+from iouviz.readers.cells import objects, to_category, to_name, to_size, to_value
 from iouviz.readers.drafts import MOST_ATTRIBUTES, Draft, Sheet, attributes_of, checked, encode, hull_of
-from iouviz.readers.layouts import usable
 
 # Small enough that a piece's Python objects stay in the processor's cache.
 _PIECE = 2**17
@@ -62,12 +61,15 @@ def read_regular(file: str, data: bytes) -> Draft | None:
     except (msgspec.MsgspecError, ValueError, TypeError, OverflowError, RecursionError):
         return None
     numbers = columns.pop("bbox")
-    if not usable(numbers).all():
+    if not max(numbers.max(), -numbers.min()) <= LARGEST_COORDINATE:
         return None
 
     images, classes = _images(envelope.images), _classes(envelope.categories)
     image, label = _positions(columns.pop("image_id"), images), _positions(columns.pop("category_id"), classes)
     outlines, nested = columns.pop("segmentation", None), columns.pop("attributes", None)
+    attributes = _attributes(columns, nested)
+    rotation = attributes.pop("rotation", None)  # as CVAT writes a turned box
+    angles = None if rotation is None else np.array([_angle(value) for value in rotation])
     boxes = Detections(
         xyxy=numbers,
         image=image,
@@ -79,15 +81,14 @@ def read_regular(file: str, data: bytes) -> Draft | None:
         crowd=columns.pop("iscrowd") > 0 if "iscrowd" in columns else None,
         difficult=columns.pop("difficult") > 0 if "difficult" in columns else None,
         outlines=None if outlines is None or not any(outlines) else objects([_outline(one) for one in outlines]),
-        attributes=_attributes(columns, nested),
+        attributes=attributes,
     )
     kind = "COCO data set" if envelope.images else "COCO results"
-    draft = Draft(
-        kind, [file], boxes, FORMATS["xywh"], lambda row, cause: BadRow(file, None, f"box {row + 1}: {cause}")
-    )
-    if "rotation" in boxes.attributes:  # as CVAT writes a turned box
-        draft.angles = np.array([a if isinstance(a, int | float) else 0 for a in boxes.attributes["rotation"]], float)
-    return draft
+
+    def locate(row: int, cause: str) -> BadRow:
+        return BadRow(file, None, f"box {row + 1}: {cause}")
+
+    return Draft(kind, [file], boxes, FORMATS["xywh"], locate, angles=angles)
 
 
 def _pieces(records: memoryview) -> Iterator[bytes]:
@@ -149,7 +150,12 @@ def _attributes(columns: dict[str, NDArray[Any]], nested: NDArray[Any] | None) -
     if nested is not None:
         for name in list(dict.fromkeys(name for one in nested for name in one or ()))[:MOST_ATTRIBUTES]:
             columns[name] = objects([(one or {}).get(name) for one in nested])
-    return {name: objects([to_value(value) for value in values]) for name, values in columns.items()}
+    others = {name: values for name, values in columns.items() if name not in _OPTIONAL}
+    return {name: objects([to_value(value) for value in values]) for name, values in others.items()}
+
+
+def _angle(value: Any) -> float:
+    return float(value) if isinstance(value, int | float) and abs(value) <= 360 else 0.0
 
 
 def _id(value: Any) -> int | str:
@@ -164,7 +170,7 @@ def _images(entries: list[dict[str, Any]]) -> dict[Any, ImageInfo]:
         name = entry.get("file_name") or entry.get("filename") or entry.get("coco_url") or id
         others = {key: value for key, value in entry.items() if key not in _NOT_FOR_SLICING}
         size = to_size(entry.get("width"), entry.get("height"))
-        images[id] = ImageInfo(str(name), id, size, attributes_of(others) if others else others)
+        images[id] = ImageInfo(to_name(name), id, size, attributes_of(others) if others else others)
     return images
 
 
@@ -172,7 +178,7 @@ def _classes(entries: list[dict[str, Any]]) -> dict[Any, Category]:
     classes = {}
     for entry in entries:
         numbered = to_category(entry.get("id"))
-        classes[_id(entry.get("id"))] = Category(str(entry.get("name") or "").strip() or numbered.name, numbered.id)
+        classes[_id(entry.get("id"))] = Category(to_name(entry.get("name") or "") or numbered.name, numbered.id)
     return classes
 
 
@@ -220,7 +226,7 @@ def _add(sheet: Sheet, record: dict[str, Any], images: dict[str, int], classes: 
         numbers,
         **{name: record.get(name) for name in ("score", "area", "difficult")},
         crowd=record.get("iscrowd"),
-        angle=attributes.get("rotation") if isinstance(attributes.get("rotation"), int | float) else None,
+        angle=_angle(attributes.pop("rotation")) if "rotation" in attributes else None,
         outline=outline,
         attributes=attributes,
     )

@@ -40,8 +40,9 @@ def parse(text: str) -> Any:
 
 def _as_literal(text: str) -> str:
     """A printout without the tensor(…) and array(…) round its numbers."""
-    if whole := re.search(r"^data: ([^:]*(?::\d[^:]*)?\))\n\w+:", text, re.MULTILINE):  # Ultralytics' Boxes
-        text = whole[1]
+    if text.lstrip().startswith("ultralytics"):
+        fields = dict(re.findall(r"^(cls|conf|xyxy): ([^()]*\([^()]*\))", text, re.MULTILINE))
+        text = "{" + "".join(f"'{name}': {values}," for name, values in fields.items()) + "}"
     bare = _CALLS.sub("(", _KEYWORDS.sub("", text.strip()))
     # NumPy prints no commas.
     return bare if "," in bare else re.sub(r"(?<=[\d.\]])\s+(?=[-\d\[])", ",", bare)

@@ -41,7 +41,7 @@ class Draft:
 class Row(NamedTuple):
     file: str
     line: int | None
-    count: int  # the box's place in its file
+    number: int  # the box's place in its file
     image: int
     label: int
     numbers: Sequence[float]
@@ -99,6 +99,7 @@ class Sheet:
         self.remarks: list[str] = []
         self.skipped: Counter[str] = Counter()
         self._count = 0
+        self._line: int | None = None
 
     def open(self, file: str) -> None:
         self.files.append(file)

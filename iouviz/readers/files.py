@@ -22,6 +22,7 @@ Paths: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 ANNOTATION_SUFFIXES = ("json", "jsonl", "ndjson", "xml", "txt", "csv", "tsv", "yaml", "yml", "names", "labels")
 # What data sets keep beside their labels.
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|ImageSets/|\.[^./][^/]*(/|$)|(readme|licen[cs]e)\b[^/]*$)", re.IGNORECASE)
+_PHOTO_FOLDERS = {"labels": "images", "labelTxt": "images", "Annotations": "JPEGImages"}
 
 
 class Upload(NamedTuple):
@@ -38,7 +39,7 @@ class StoredPhoto(Photo):
         vars(self).update(name=name, path=path)
 
     @property
-    def data(self) -> bytes:  # type: ignore[override]
+    def data(self) -> bytes:
         return self.path.read_bytes()
 
 
@@ -53,8 +54,11 @@ def suffix(name: str) -> str:
 
 def to_text(data: bytes) -> str:
     """Text in any encoding that editors and spreadsheets save."""
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
-    match = charset_normalizer.from_bytes(data, steps=1, chunk_size=16, threshold=100, cp_isolation=encodings).best()
+    # A one-character sample turns off judging by language, which takes short labels for gibberish: valid UTF-8 wins.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError("it is not text in a known encoding. Save it as UTF-8.")
     return str(match)
@@ -86,6 +90,25 @@ def load_photos(paths: Paths | list[Photo]) -> list[Photo]:
     for name, path in _walk([path for path in given if not isinstance(path, Photo)], SUFFIXES):
         photos += [StoredPhoto(name, path)] if suffix(name) in SUFFIXES else gather(path).photos
     return photos
+
+
+def photos_beside(path: str | os.PathLike[str]) -> list[Photo]:
+    """The photographs for these labels: one of the same name beside a file, or the folder where data sets keep them."""
+    path = Path(path).resolve()
+    if twins := [
+        twin
+        for end in SUFFIXES
+        for case in (end, end.upper())
+        if (twin := path.parent / f"{path.stem}.{case}").is_file()
+    ]:
+        return load_photos(twins[0])
+    folder = path if path.is_dir() else path.parent
+    for labels in (folder, folder.parent):
+        if labels.name in _PHOTO_FOLDERS:
+            pictures = labels.parent / _PHOTO_FOLDERS[labels.name] / folder.relative_to(labels)
+            if pictures.is_dir():
+                return load_photos(pictures)
+    return []
 
 
 def as_paths(paths: Paths) -> list[Path]:

@@ -73,13 +73,13 @@ def spell_out(choice: Choice) -> str:
     return ", ".join({None: fields, True: ["score", *fields], False: [*fields, "score"]}[choice.score_first])
 
 
-def share(flags: Flags) -> float:
-    return float(flags.mean()) if len(flags) else 0.0
+def share(flags: Flags | np.bool_) -> float:
+    return float(flags.mean()) if flags.size else 0.0
 
 
 def looks_normalised(numbers: Floats) -> bool:
     """Nearly all boxes lie about 0–1, and they are not merely whole pixels."""
-    small = (abs(numbers) <= 1.5).all(axis=1)
+    small = np.asarray((abs(numbers) <= 1.5).all(axis=1))
     return share(small) > 0.5 and bool((numbers[small] % 1).any() or small.all())
 
 
@@ -99,7 +99,9 @@ def infer(draft: Draft) -> Format:
         return corners
     if looks_normalised(numbers):
         yolo, fractions = FORMATS["yolo"], FORMATS["xyxyn"]
-        return fractions if misfit(numbers, yolo) > 0.3 and misfit(numbers, fractions) <= 0.02 else yolo
+        # A YOLO box or two may well cross the image's edge.
+        credible = len(numbers) >= 5 or not draft.kind.startswith("YOLO")
+        return fractions if credible and misfit(numbers, yolo) > 0.3 and misfit(numbers, fractions) <= 0.02 else yolo
 
     sizes = size_table(draft.boxes.images)[draft.boxes.image]
     sized = ~np.isnan(sizes[:, 0])
@@ -125,7 +127,9 @@ def settle(draft: Draft, wanted: Format | None) -> Detections:
 
     box = format.layout.read(*boxes.xyxy.T)
     inverted = "its width or height is negative" if "width" in format.fields else "its corners are inverted"
-    problems += [draft.locate(row, f"{inverted}; kept") for row in np.flatnonzero((box.width < 0) | (box.height < 0))]
+    problems += [
+        draft.locate(row, f"{inverted}; kept") for row in np.flatnonzero((box.width < 0) | (box.height < 0)).tolist()
+    ]
     if boxes.area is not None:
         boxes = replace(boxes, area=np.where(np.isnan(boxes.area), box.area, boxes.area))
     if draft.angles is not None and (draft.angles.any() or format.rotated) and not format.normalised:

@@ -1,5 +1,8 @@
 """How much is read, and the refusals past that."""
 
+import re
+from itertools import islice
+
 import numpy as np
 
 from iouviz.detections import Detections
@@ -9,6 +12,9 @@ LARGEST_UPLOAD = 512 * 2**20
 LARGEST_EXPANSION = 2 * 2**30
 MOST_ON_IMAGE = 20_000
 MOST_BOXES = 10_000_000
+
+_ROW = re.compile(r"\d.*")
+_TITLE_ROWS = 30
 
 
 class OverLimit(InputError):
@@ -36,11 +42,22 @@ def check_total(boxes: int) -> None:
         raise OverLimit(f"The files are above the limit of {MOST_BOXES:,} boxes in all. Drop the lowest scores.")
 
 
+def check_lines(text: str) -> None:
+    """Refuse a text with too many rows before any is parsed. A header and a title get the benefit of the doubt."""
+    if len(text) > MOST_BOXES and text.count("\n") > MOST_BOXES:
+        check_total(sum(1 for _ in islice(_ROW.finditer(text), MOST_BOXES + _TITLE_ROWS + 1)) - _TITLE_ROWS)
+
+
+def check_image(name: str, boxes: int) -> None:
+    if boxes > MOST_ON_IMAGE:
+        raise OverLimit(
+            f"{quote(name)} is above the limit of {MOST_ON_IMAGE:,} boxes on one image. "
+            "Drop the lowest scores, or check that the file names its images."
+        )
+
+
 def check_boxes(boxes: Detections) -> None:
     check_total(len(boxes))
-    counts = np.bincount(boxes.image, minlength=1)
-    if counts.max() > MOST_ON_IMAGE:
-        raise OverLimit(
-            f"{quote(boxes.images[counts.argmax()].name)} has {counts.max():,} boxes, above the limit of "
-            f"{MOST_ON_IMAGE:,} on one image. Drop the lowest scores, or check that the file names its images."
-        )
+    if len(boxes):
+        counts = np.bincount(boxes.image)
+        check_image(boxes.images[counts.argmax()].name, counts.max())

@@ -6,7 +6,7 @@ from typing import Any
 from iouviz.detections import ImageInfo
 from iouviz.errors import InputError
 from iouviz.formats import FORMATS
-from iouviz.readers.cells import find_fields, plain, to_category, to_size
+from iouviz.readers.cells import find_fields, place_name, plain, to_category, to_size
 from iouviz.readers.drafts import Sheet, Unrecognised, attributes_of, own_image
 
 # Keys that hold one value for each box, and what each value is.
@@ -43,7 +43,8 @@ def read_list(file: str, content: Any, sheets: dict[str, Sheet]) -> None:
 
 
 def _image_of(record: dict[str, Any], outer: ImageInfo | None) -> ImageInfo | None:
-    values, roles = list(record.values()), find_fields(tuple(record))[2]
+    values = list(record.values())
+    roles = place_name(find_fields(tuple(record))[2], values)
     name = values[roles["image"]] if "image" in roles else None
     size = to_size(*(values[roles[side]] if side in roles else None for side in ("width", "height")))
     if isinstance(name, str | int):
@@ -139,6 +140,7 @@ def _add(sheet: Sheet, image: int, record: dict[str, Any]) -> None:
         raise InputError(f"it is written as {layout}, unlike the others")
     keys, values = tuple(record), list(record.values())
     _, used, roles = find_fields(keys)
+    roles = place_name(roles, values)
     given = {role: values[position] for role, position in roles.items()}
     others = {key: values[at] for at, key in enumerate(keys) if at not in used and at not in roles.values()}
     label = to_category(given.get("label"), given.get("label id"))

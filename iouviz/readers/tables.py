@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iouviz.detections import BadRow, Category, Detections, ImageInfo
-from iouviz.errors import InputError
 from iouviz.formats import FORMATS
 from iouviz.readers import cells, limits
 from iouviz.readers.drafts import MOST_ATTRIBUTES, Draft, encode, own_image
@@ -20,6 +19,9 @@ from iouviz.readers.layouts import usable
 
 SEPARATORS = (";", "\t", "|", " ", ",")
 BATCH = 2_000  # rows held as text at once
+_TOTALS = {
+    spelling for word in ("Total", "Totals", "Sum", "Grand Total") for spelling in (word, word.upper(), word.lower())
+}
 _HEADER_WITHIN = 30  # lines
 
 
@@ -40,14 +42,19 @@ def split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _quoted_rows(lines: io.StringIO, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    start = 1
-    try:
-        for row in reader:
-            yield start, row
-            start = reader.line_num + 1
-    except csv.Error:
-        raise InputError(f"line {start} opens a quotation mark that is never closed.") from None
+    line, place = 1, 0
+    while True:
+        reader, first = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), line
+        try:
+            for row in reader:
+                yield line, row
+                line, place = first + reader.line_num, lines.tell()
+            return
+        except csv.Error:
+            # A stray quotation mark must not swallow the rows after it.
+            lines.seek(place)
+            yield line, [cell.strip().strip('"') for cell in lines.readline().split(separator)]
+            line, place = line + 1, lines.tell()
 
 
 def first_lines(text: str) -> list[str]:
@@ -68,20 +75,27 @@ def find_header(text: str) -> Header | None:
 
 
 def read_table(file: str, text: str, header: Header) -> Draft:
-    limits.check_total(text.count("\n") - header.line if len(text) > limits.MOST_BOXES else 0)
-    table = _Table(file, header)
     rows = (row for row in split_rows(text, header.separator) if row[0] > header.line)
-    while batch := list(islice(rows, BATCH)):
-        table.add(batch)
+    batch = list(islice(rows, BATCH))
+    first = next((row for _, row in batch if len(row) >= len(header.names) - 1 and any(row)), [])
+    if header.separator == " " and len(first) == len(header.names) + 1:
+        header = header._replace(names=["", *header.names])  # pandas prints no name over its index
+    table, count = _Table(file, header, first), 0
+    while batch:
+        count += table.add(batch)
+        if "image" not in table.roles:
+            limits.check_image(file, count)
+        batch = list(islice(rows, BATCH))
     return table.finish()
 
 
 class _Table:
     """Turns batches of rows into arrays: numbers as numbers, and every other column as codes."""
 
-    def __init__(self, file: str, header: Header) -> None:
+    def __init__(self, file: str, header: Header, first: list[str]) -> None:
         self.file, self.header = file, header
-        self.layout, self.box, self.roles = cells.find_fields(tuple(header.names))
+        self.layout, self.box, roles = cells.find_fields(tuple(header.names))
+        self.roles = cells.place_name(roles, first)
         self.measures = {role: self.roles[role] for role in ("score", "area", "angle") if role in self.roles}
         taken = {*self.box, *self.measures.values(), self.roles.get("box")}
         others = [at for at, name in enumerate(header.names) if at not in taken and name]
@@ -90,18 +104,21 @@ class _Table:
         self.parts: dict[int | str, list[NDArray[Any]]] = defaultdict(list)
         self.problems: list[BadRow] = []
 
-    def add(self, batch: list[tuple[int, list[str]]]) -> None:
+    def add(self, batch: list[tuple[int, list[str]]]) -> int:
+        """Take these rows in, and count their boxes."""
         width = len(self.header.names)
+        if self.roles.get("label") != 0:  # on receipts, "total" is a class
+            batch = [(line, row) for line, row in batch if row and row[0] not in _TOTALS]
         batch = [(line, row) for line, row in batch if len(row) == width or self._mend(line, row)]
         if not batch:
-            return
+            return 0
         lines, rows = zip(*batch, strict=True)
         columns = list(zip(*rows, strict=True))
         box = [columns[at] for at in self.box] or _unpack(columns[self.roles["box"]])
         written = [*box, *(columns[at] for at in self.measures.values())]
         numbers = cells.to_numbers(written).T
         good, listed = usable(numbers[:, :4]), np.ones(len(rows), bool)
-        for row in np.flatnonzero(~usable(numbers)):
+        for row in np.flatnonzero(~usable(numbers)).tolist():
             wrong = [
                 column[row]
                 for at, column in enumerate(written)
@@ -118,6 +135,7 @@ class _Table:
             self.parts[key].append(values[listed])
         for at, codes in self.codes.items():
             self.parts[at].append(encode(columns[at], codes)[listed])
+        return int(good.sum())
 
     def _mend(self, line: int, row: list[str]) -> bool:
         """Fit a row to the header where only empty cells differ, or report it."""

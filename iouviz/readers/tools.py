@@ -8,7 +8,7 @@ from iouviz.detections import ImageInfo
 from iouviz.errors import InputError
 from iouviz.formats import Size
 from iouviz.geometry import Box
-from iouviz.readers.cells import to_size
+from iouviz.readers.cells import plain, to_size
 from iouviz.readers.drafts import Sheet, attributes_of, checked, hull_of
 
 _VIA_LABELS = ("label", "class", "class_name", "category", "name", "type", "object")
@@ -22,7 +22,7 @@ def read_labelme(sheet: Sheet, content: dict[str, Any]) -> None:
 
 
 def _add_labelme(sheet: Sheet, image: int, shape: dict[str, Any]) -> None:
-    kind, points = shape.get("shape_type") or "polygon", checked(chain.from_iterable(shape["points"]))
+    kind, points = plain(shape.get("shape_type") or "polygon"), checked(chain.from_iterable(shape["points"]))
     attributes = attributes_of({key: shape.get(key) for key in ("group_id", "flags", "attributes")})
     extras = {"score": shape.get("score"), "difficult": shape.get("difficult"), "attributes": attributes}
     if kind == "rectangle":
@@ -30,10 +30,10 @@ def _add_labelme(sheet: Sheet, image: int, shape: dict[str, Any]) -> None:
             raise InputError("a rectangle needs two corners")
         # People draw them from any corner.
         sheet.add(image, shape.get("label"), hull_of([points * 2]), **extras)
-    elif kind in ("polygon", "rotation", "oriented_rectangle"):
+    elif kind in ("polygon", "rotation", "orientedrectangle"):
         sheet.add_polygon(image, shape.get("label"), points, **extras)
     else:
-        sheet.skipped[str(kind)] += 1
+        sheet.skipped[kind] += 1
 
 
 def read_label_studio(sheet: Sheet, tasks: list[dict[str, Any]]) -> None:

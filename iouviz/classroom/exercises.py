@@ -23,7 +23,7 @@ Case: TypeAlias = Callable[[Overlap], bool]
 
 
 class Exercise(NamedTuple):
-    question: str  # may hold line breaks
+    question: str  # broken into lines that fit beside the grid
     working: Sequence[str]
     answer: str
     given: Sequence[Mark]  # the question's picture
@@ -95,10 +95,12 @@ def _iou_exercises(dice: Dice) -> Iterator[Exercise]:
 def _format_exercises(dice: Dice) -> Iterator[Exercise]:
     for source, target in cycle((("xywh", "cxcywh"), ("cxcywh", "yolo"), ("yxyx", "xywh"))):
         box, old, new = _box(dice), FORMATS[source], FORMATS[target]
-        unit = f", as shares of this {GRID[0]} × {GRID[1]} image" * new.normalised
         yield Exercise(
-            f"A box is {row(old.write(box))} in {source} ({', '.join(old.fields)}).\n"
-            f"Draw it, then write it in xyxy and in {target} ({', '.join(new.fields)}{unit}).",
+            f"Draw the {source} box {row(old.write(box))}. Write it in xyxy and {target}.\n"
+            + "".join(
+                f"{each.name} is {', '.join(each.fields)}{', as shares of the grid' * each.normalised}.\n"
+                for each in (old, new)
+            ),
             conversion(box, source, GRID),
             f"xyxy {row(box[:4])};  {target} {row(new.write(box, GRID))}",
             [],
@@ -126,7 +128,7 @@ def _diou_exercises(dice: Dice) -> Iterator[Exercise]:
         (dx, dy), whole = pair.offset, pair.enclosing
         distance, diagonal = plain(pair.distance_squared), plain(pair.diagonal_squared)
         yield Exercise(
-            f"{_both(pair)}\nFind DIoU = IoU − ρ² / c², where ρ joins the centres "
+            f"{_both(pair)}\nFind DIoU = IoU − ρ² / c², where ρ joins the centres\n"
             "and c is the diagonal of the smallest box that holds both.",
             [
                 *areas(pair),
@@ -149,7 +151,7 @@ def _pixel_exercises(dice: Dice) -> Iterator[Exercise]:
         ]
         without = [f"Without the +1: {line.lower()}" for line in areas(pair)]
         yield Exercise(
-            f"{_both(pair)}\nHere they name the first and last pixels inside, so a width is x2 − x1 + 1. "
+            f"{_both(pair)}\nThese are the first and last pixels inside: width = x2 − x1 + 1.\n"
             "Find the IoU. What does code without the +1 get?",
             [*sizes, *areas(counted), *without],
             f"IoU = {exactly(counted.iou)};  without the +1, IoU = {exactly(pair.iou)}",

@@ -72,7 +72,7 @@ def conversion(box: Box, source: str, size: Size) -> list[str]:
         "cxcywh": [
             f"x1 = {cx} − {width}/2 = {x1};  y1 = {cy} − {height}/2 = {y1}",
             f"x2 = {cx} + {width}/2 = {x2};  y2 = {cy} + {height}/2 = {y2}",
-            f"As shares of the image: ({cx}/{across}, {cy}/{down}, {width}/{across}, {height}/{down})",
+            f"As shares of the grid: ({cx}/{across}, {cy}/{down}, {width}/{across}, {height}/{down})",
         ],
         "yxyx": [
             f"Each y comes first: x1 = {x1};  y1 = {y1};  x2 = {x2};  y2 = {y2}",

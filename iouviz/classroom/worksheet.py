@@ -1,7 +1,6 @@
 """A worksheet as a PDF: pages of exercises with room to work, then the answer key on pages of its own."""
 
 import io
-import textwrap
 from collections.abc import Collection, Iterator, Sequence
 
 from matplotlib.axes import Axes
@@ -21,7 +20,6 @@ _PER_PAGE = 4
 _CELL = 4.9
 _TEXT_LEFT = 85
 _LINE, _RULING = 4.4, 7
-_WRAP = 66  # characters
 
 
 def worksheet(seed: int, topics: Collection[str], each: int = 2) -> bytes:
@@ -63,7 +61,7 @@ class _Page:
         self.paper.text(x, y, text, size=size, weight="bold" if bold else "normal", ha=align)
 
     def _rule(self, lines: Sequence[Sequence[tuple[float, float]]]) -> None:
-        self.paper.add_collection(LineCollection(lines, colors="0.62", linewidths=0.4), autolim=False)
+        self.paper.add_collection(LineCollection(lines, colors="0.7", linewidths=0.4), autolim=False)
 
     def heading(self, seed: int, place: str, *, key: bool) -> None:
         right = _WIDTH - _MARGIN
@@ -78,7 +76,7 @@ class _Page:
         self._grid(top + 4, exercise.solved if key else exercise.given, counts_pixels=exercise.counts_pixels)
         self._write(_TEXT_LEFT, top + 3, title, 10, bold=True)
         y = top + 3.5
-        for line in (line for part in exercise.question.splitlines() for line in textwrap.wrap(part, _WRAP)):
+        for line in exercise.question.splitlines():
             y += _LINE
             self._write(_TEXT_LEFT, y, line)
         if key:
@@ -105,6 +103,6 @@ class _Page:
         for patch in axes.patches:
             patch.set_clip_on(False)  # or a side along the grid's edge would lose half its width
             if patch.get_linestyle() == "-":  # thinner, so that in black and white a dashed side shows on top of it
-                patch.set_linewidth(patch.get_linewidth() * 0.55)
+                patch.set_linewidth(patch.get_linewidth() * 0.65)
         for tag in axes.texts:
             tag.set_fontsize(8)

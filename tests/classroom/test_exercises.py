@@ -98,7 +98,7 @@ def test_formats(made):
             "yxyx": (y1, x1, y2, x2),
             "yolo": tuple(round(number / side, 3) for number, side in zip(centred, GRID * 2, strict=True)),
         }
-        source, target = re.findall(r"in (\w+) \(", exercise.question)
+        source, target = re.findall(r"(\w+) is ", exercise.question)
         assert (given, other) == (written[source], written[target])
 
 

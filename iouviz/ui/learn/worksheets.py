@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from iouviz.classroom.dice import LARGEST_SEED
 from iouviz.classroom.exercises import MOST_PER_TOPIC, TOPICS
 
 
@@ -17,8 +16,9 @@ def worksheets() -> None:
         key="worksheet_topics",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        each = st.number_input("Exercises on each", 1, MOST_PER_TOPIC, 2, key="worksheet_each", width=140)
-        seed = st.number_input("Seed", 0, LARGEST_SEED, 1, key="worksheet_seed", width=140)
+        # Lists, not typed fields: those are sent only on leaving them, too late for a click straight on the button.
+        each = st.selectbox("Exercises on each", range(1, MOST_PER_TOPIC + 1), 1, filter_mode=None, width=130)
+        seed = st.selectbox("Seed", range(1, 100), filter_mode=None, width=90)
 
         def build() -> bytes:
             from iouviz.classroom.worksheet import worksheet
@@ -26,7 +26,9 @@ def worksheets() -> None:
             return worksheet(seed, topics, each)
 
         name = f"iouviz-worksheet-{seed}.pdf"
-        st.download_button("Download PDF", build, name, "application/pdf", on_click="ignore", disabled=not topics)
+        st.download_button(
+            "Download PDF", build, name, "application/pdf", key="worksheet", on_click="ignore", disabled=not topics
+        )
     if topics:
         count = len(topics) * each
         st.caption(f"{count} exercise{'s' * (count > 1)}, then the answer key. Another seed gives other boxes.")

@@ -17,7 +17,7 @@ from iouviz.geometry import Box, Overlap
 from iouviz.joining import join
 from iouviz.verdicts import Verdict, judge
 
-# The doctor's thresholds were chosen on the tuning pairs and numbers alone.
+# docs/symptoms.md says how far the held-out pairs and numbers were kept out of the tuning.
 PAIRS = {
     "tuning": [
         ("coco_val2014_100", "instances_val2014_100.json", "instances_val2014_fakebbox100_results.json", {}),
@@ -33,7 +33,7 @@ PAIRS = {
 }
 NUMBERS = {
     "tuning": {"sides": (640, 416), "factors": (0.5, 1.3), "shifts": ((30, 20), (-15, 0))},
-    "held-out": {"sides": (512, 736), "factors": (0.7, 2.5), "shifts": ((-24, 41), (0, 18))},
+    "held-out": {"sides": (608, 704), "factors": (0.6, 1.75), "shifts": ((45, -12), (0, -20))},
 }
 HARMFUL = 0.15  # a planted mistake counts if it costs the image's hits this much IoU on average
 

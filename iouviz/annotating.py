@@ -175,7 +175,7 @@ def _legible(text: str) -> tuple[str, str]:
         return usual, text
     if path := _font_with(missing):
         return path, text
-    return usual, "".join(f"\\u{ord(letter):04x}" if letter in missing else letter for letter in text)
+    return usual, "".join(ascii(letter)[1:-1] if letter in missing else letter for letter in text)
 
 
 @lru_cache(maxsize=256)

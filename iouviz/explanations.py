@@ -103,7 +103,7 @@ class _Words:
         truth, predictions = verdicts.dataset.truth, verdicts.dataset.predictions
         self.predictions = self._column(predictions, Verdict, *verdicts.predictions)
         self.truths = self._column(truth, Fate, *verdicts.truths)
-        self.scores = None if predictions.score is None else _rounded(predictions.score, verdicts.score)
+        self.scores = None if predictions.score is None else _rounded(predictions.score, verdicts.score, 1)
         self.prediction_flaws = Flaws(truth, verdicts.predictions.truth, predictions, np.arange(len(predictions)))
         self.truth_flaws = Flaws(truth, np.arange(len(truth)), predictions, verdicts.truths.prediction)
 
@@ -122,7 +122,7 @@ class _Words:
             excuses.tolist(),
             rows.tolist(),
             ious.tolist(),
-            _rounded(ious, self.judged.iou, BACKGROUND_IOU, _BARELY),
+            _rounded(ious, self.judged.iou, BACKGROUND_IOU, _BARELY, 1),
             short_names(boxes),
             [boxes.classes[label].name for label in boxes.label.tolist()],
         )
@@ -148,12 +148,12 @@ class _Words:
             case Verdict.LOCALISATION:
                 return f"{overlap}, below {self.threshold}; it is {self.prediction_flaws.of(row)}."
             case Verdict.CLASS:
-                return f"{overlap}, but it says {label}."
+                return f"{overlap}, but it is labelled {label}."
             case Verdict.DUPLICATE:
                 return f"{overlap}, but {self._called(self.truths.partners[truth])} took that {label} first."
             case Verdict.BOTH:
-                return f"{overlap}, below {self.threshold}, and it says {label}."
-        return f"Nothing is there: its best is {overlap}."
+                return f"{overlap}, below {self.threshold}, and it is labelled {label}."
+        return f"No truth is there: its best is {overlap}."
 
     def _excuse(self, row: int) -> str:
         match self.predictions.excuses[row]:
@@ -184,7 +184,7 @@ class _Words:
         if value < self.judged.iou:
             faults.append(f"it is {self.truth_flaws.of(row)}")
         if self.predictions.labels[nearest] != label:
-            faults.append(f"it says {self.predictions.labels[nearest]}")
+            faults.append(f"it is labelled {self.predictions.labels[nearest]}")
         if self.predictions.excuses[nearest] != Excuse.NONE:
             faults.append(self._excuse(nearest))
         if not faults:

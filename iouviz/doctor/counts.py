@@ -9,10 +9,11 @@ import numpy as np
 from iouviz.detections import Dataset, Detections, Flags, Indices
 from iouviz.doctor.findings import NOUNS, SIDES, Finding, Mend, Severity, Side
 from iouviz.doctor.moves import Move, image_sizes
+from iouviz.formats import Floats
 from iouviz.geometry import Box, clamp
 
 _MOST_NAMED = 5
-_MARGIN = 0.02  # of the image's side
+_MARGIN = 0.05  # of the image's side
 
 _SORT = Move(
     lambda box, w, h: Box(
@@ -38,7 +39,12 @@ def check_boxes(dataset: Dataset) -> list[Finding]:
         faults = (
             ("inverted", inverted, "with inverted corners, which overlap nothing", _SORT.mend(side)),
             ("degenerate", _flat(boxes), "with no area, which overlap nothing", drop),
-            ("outside", _outside(boxes) & ~inverted, "reaching outside the image", _CLIP.mend(side)),
+            (
+                "outside",
+                is_outside(box, *image_sizes(boxes)) & ~inverted,
+                "reaching outside the image",
+                _CLIP.mend(side),
+            ),
         )
         for kind, wrong, what, mend in faults:
             if count := int(wrong.sum()):
@@ -56,9 +62,8 @@ def _flat(boxes: Detections) -> Flags:
     return flat
 
 
-def _outside(boxes: Detections) -> Flags:
+def is_outside(box: Box, w: Floats, h: Floats) -> Flags:
     """Past the margin, or wholly off the image. Healthy detectors poke a little way over the edge."""
-    box, (w, h) = boxes.box, image_sizes(boxes)
     beyond_x, beyond_y = np.maximum(-box.x1, box.x2 - w), np.maximum(-box.y1, box.y2 - h)
     outside: Flags = (
         (beyond_x > _MARGIN * w) | (beyond_y > _MARGIN * h) | (beyond_x > box.width) | (beyond_y > box.height)

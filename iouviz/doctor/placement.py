@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from iouviz.detections import Indices
+from iouviz.doctor.counts import is_outside
 from iouviz.doctor.evidence import HIT, Fit, Placed, Sample, other, pick
 from iouviz.doctor.findings import NOUNS, SIDES, Finding, Side
 from iouviz.doctor.suspects import FAMILIES, UNKNOWN_SIZE, Family, Suspect, fixed_suspects
@@ -61,6 +62,8 @@ def _convinces(trial: Trial, before: Fit) -> bool:
         if len(after.hits) < max(suspect.fewest_hits, len(before.hits) + 1):
             return False
         doubt += 1
+    elif after.mean_iou >= max(0.55, before.mean_iou + 0.15):
+        doubt -= min(len(after.hits) - len(before.hits), 4)  # misses that become hits count, even loose ones
     if after.mean_iou < 0.4:
         doubt += 4  # among a weak detector's many poor boxes, any move improves a few
     return after.mean_iou >= _LEAST_GAIN * before.mean_iou and after.evidence - 1.2 * before.evidence >= doubt
@@ -80,7 +83,7 @@ def _try(sample: Sample, side: Side, suspect: Suspect) -> Trial:
 
 def _strays(placed: Placed) -> float:
     box, w, h = placed
-    off = (box.x1 < -0.05 * w) | (box.y1 < -0.05 * h) | (box.x2 > 1.05 * w) | (box.y2 > 1.05 * h)
+    off = is_outside(box, w, h)
     return float(np.mean(off | (box.width < 0) | (box.height < 0))) / 2
 
 

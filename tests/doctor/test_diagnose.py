@@ -139,3 +139,20 @@ def test_a_crowded_image():
 )
 def test_a_missing_side_is_no_fault(truths, predictions):
     assert kinds(one_image(truths, predictions, (10, 10))) == []
+
+
+@pytest.mark.filterwarnings("error")
+def test_awkward_boxes_never_break_a_diagnosis_or_its_mend():
+    random, found = np.random.default_rng(0), set()
+    for _ in range(60):
+        sides = [
+            [(random.choice(["a", "A"]), *random.choice([-5, 0, 0.5, 1, 10, 100, 1e12], 4)) for _ in range(count)]
+            for count in random.integers(1, 6, 2)
+        ]
+        dataset = one_image(*sides, size=(100, 50) if random.random() < 0.5 else None)
+        for finding in diagnose(dataset):
+            found.add(finding.kind)
+            if finding.mend:
+                mended = finding.mend.apply(dataset)
+                assert np.isfinite(mended.truth.xyxy).all() and np.isfinite(mended.predictions.xyxy).all()
+    assert found >= {"inverted", "degenerate", "outside"}

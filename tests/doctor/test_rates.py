@@ -1,9 +1,14 @@
 """The two rates in docs/symptoms.md. To stay quick, mistakes are planted in a share of the images."""
 
+import json
+
 import pytest
 
+import iouviz
 from benchmarks.doctor import NUMBERS, PAIRS, load, naming, single_images, tally
 from iouviz.doctor import diagnose
+from iouviz.doctor.classes import COCO_IDS
+from iouviz.joining import join
 
 
 @pytest.fixture(scope="module", params=PAIRS)
@@ -23,3 +28,14 @@ def test_planted_mistakes_are_named(part):
     right, harmful, _ = tally(naming(images[::6], numbers))
     assert harmful > 100
     assert right >= 0.95 * harmful
+
+
+def test_a_file_numbered_0_to_79_gets_its_ap_back(corpus, tmp_path):
+    results = json.loads((corpus / "coco_photos" / "detr_800.json").read_text())
+    renumbered = [row | {"category_id": COCO_IDS.index(row["category_id"])} for row in results]
+    (tmp_path / "results.json").write_text(json.dumps(renumbered))
+    dataset = join(iouviz.read(corpus / "coco_photos" / "instances.json"), iouviz.read(tmp_path / "results.json"))
+    [finding] = diagnose(dataset)
+    mended = finding.mend.apply(dataset)
+    assert finding.kind == "classes"
+    assert iouviz.evaluate(mended.truth, mended.predictions).metrics["AP"] == pytest.approx(0.550344, abs=1e-6)

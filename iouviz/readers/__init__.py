@@ -24,6 +24,7 @@ from iouviz.readers.files import (
     Upload,
     as_paths,
     gather,
+    is_image_list,
     load_photos,
     photos_beside,
     split_files,
@@ -124,7 +125,7 @@ def _read(
     nearby: Mapping[str, bytes],
 ) -> Detections:
     names_files = {name: data for name, data in files.items() if is_names_file(name, data)}
-    files = {name: data for name, data in files.items() if name not in names_files}
+    files = {name: data for name, data in files.items() if name not in names_files and not is_image_list(name, data)}
     if not files:
         found = ", only class names" if names_files else ", only photographs" if photos else ""
         raise InputError(f"Found no annotation files{found}. Give JSON, XML, CSV or text files of boxes.")

@@ -15,9 +15,9 @@ from iouviz.readers.drafts import Draft, encode, own_image
 from iouviz.readers.layouts import Choice, Undecided, looks_normalised, misfit, share, usable
 from iouviz.readers.pairing import without_extension
 
-# What a row's columns may be, the commonest first: Image, Label, Score, and the Box.
-_PLANS = "B LB BL BS IB LBS LSB BSL BLS SB IBL ILB ISB IBS ILSB ILBS IBSL IBLS"
-_ROLES = {"I": "image", "L": "class", "S": "score", "B": "box"}
+# What a row's columns may be, the commonest first: Image, Label, Score, Box, and a tracker's id.
+_PLANS = "B LB BL BS IB LBS LSB BSL BLS SB LBT LBST IBL ILB ISB IBS ILSB ILBS IBSL IBLS"
+_ROLES = {"I": "image", "L": "class", "S": "score", "B": "box", "T": "track"}
 _VOC_RESULTS = re.compile(r"comp\d_(?:\w+_)?det_[a-z]+_(.+)\.txt$")
 
 
@@ -41,15 +41,21 @@ def names_images(first_cells: Sequence[str], file: str) -> bool:
 
 def fits(plan: str, block: Block, files: list[str]) -> bool:
     """Whether most rows have the right sort of cell in each column."""
+    # Only Ultralytics adds a tracker's id, and its boxes are 0–1.
+    if "T" in plan and not looks_normalised(_box(plan, block)):
+        return False
+    # An image without an extension shows only by there being a class besides.
+    classed = "L" in plan and ("S" in plan or share(np.isnan(block.numbers[:, plan.index("L")])) > 0.5)
     for at, role in enumerate(plan):
         column = block.numbers[:, at]
         word, whole = np.isnan(column), column == np.floor(column)
         pictures = at == 0 and names_images(block.text[0][:20].tolist(), files[0])
         suits: dict[str, Flags] = {
-            "I": np.array([pictures or ("L" in plan and "S" in plan)]) & (word | whole),
+            "I": np.array([pictures or classed]) & (word | whole),
             "L": np.array([not pictures]) & (word | whole),
             "S": (column >= 0) & (column <= 1),
             "B": ~word,
+            "T": whole,
         }
         if share(suits[role]) < 0.5:
             return False
@@ -92,6 +98,8 @@ def _doubt(plan: str, block: Block, format: Format | None) -> float:
     if looks_normalised(numbers):
         formats = [format] if format else [FORMATS["yolo"], FORMATS["xyxyn"]]
         return doubt + min(misfit(numbers, format) for format in formats) + share(~fractional) / 2
+    if "L" in plan and plan.endswith("B") and share(block.numbers[:, plan.index("L")] >= 100) > 0.3:
+        doubt += 0.1 * bool((numbers[:, 3] < 100).all())  # more like a left edge first and a class last
     tiny = np.asarray((abs(numbers) <= 1).all(axis=0))
     return doubt + float(tiny[2:].any()) + float((tiny & fractional).any()) / 2
 
@@ -136,14 +144,14 @@ def read_columns(files: list[str], block: Block, others: Iterable[Block], choice
     label = encode(map(cells.to_category, labels), classes)[label]
     start = plan.index("B")
     box = numbers[:, start : start + 4]
-    yolo = plan in ("LBBBB", "LBBBBS") and looks_normalised(box)
+    yolo = plan.startswith("LB") and looks_normalised(box)
     score = numbers[:, plan.index("S")].copy() if "S" in plan else None
     columns = ", ".join(_ROLES[role] for role in dict.fromkeys(plan))
     return Draft(
         f"{'YOLO' if yolo else 'Text'} ({columns})",
         files,
         Detections(box, image, label, tuple(images), tuple(classes), score, omits_empty=yolo),
-        None,
+        FORMATS["xyxy"] if _VOC_RESULTS.search(files[0]) else None,
         lambda row, cause: BadRow(files[file[row]], int(line[row]), cause),
         problems,
         angles=numbers[:, start + 4] if plan.count("B") == 5 else None,

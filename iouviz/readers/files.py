@@ -52,6 +52,12 @@ def suffix(name: str) -> str:
     return name.rpartition(".")[2].lower()
 
 
+def is_image_list(name: str, data: bytes) -> bool:
+    """Such as the train.txt of a YOLO data set."""
+    first = data[:500].partition(b"\n")[0].strip().decode(errors="replace")
+    return bool(re.search(r"(^|/)(train|val|valid|trainval|test)[^/]*\.txt$", name)) and suffix(first) in SUFFIXES
+
+
 def to_text(data: bytes) -> str:
     """Text in any encoding that editors and spreadsheets save."""
     # A one-character sample turns off judging by language, which takes short labels for gibberish: valid UTF-8 wins.

@@ -19,6 +19,18 @@ _PLURALS = {
     "detectionclasses": "label",
     "detectionscores": "score",
 }
+# Keys that are not an image's name.
+_CONTAINERS = {
+    *_PLURALS,
+    "detections",
+    "predictions",
+    "results",
+    "objects",
+    "annotations",
+    "instances",
+    "images",
+    "data",
+}
 _DEEPEST = 6
 
 
@@ -93,7 +105,7 @@ def _find_in_mapping(content: dict[Any, Any], image: ImageInfo | None, depth: in
     else:
         by_image = image is outer and outer is None and all(isinstance(v, list | dict) for v in content.values())
         for key, value in content.items():
-            named = by_image and (len(content) > 1 or "." in str(key))
+            named = by_image and plain(key) not in _CONTAINERS and (len(content) > 1 or "." in str(key))
             if value == [] and (named or image is not outer):
                 yield ImageInfo(str(key)) if named else image, None
             yield from _find(value, ImageInfo(str(key)) if named else image, depth + 1)

@@ -55,7 +55,7 @@ def _join_words(row: list[str]) -> list[str]:
     """A class such as "traffic light" is one cell, though a file name beside it is not part of it."""
     joined: list[str] = []
     for wordy, run in groupby(
-        row, lambda cell: cell[:1].isalpha() and "." not in cell and cell.lower() not in _SPECIAL
+        row, lambda cell: cell[:1].isalpha() and not re.search(r"[\d./]", cell) and cell.lower() not in _SPECIAL
     ):
         words = list(run)
         joined += [" ".join(words)] if wordy else words
@@ -107,8 +107,8 @@ class TextFiles:
             return self._each_row(Sheet("DOTA", fixed=True), _add_dota, blocks)
         if width in (15, 16) and words[0] and not looks_normalised(blocks[width].numbers[:, 1:]):
             return self._each_row(Sheet("KITTI"), _add_kitti, blocks)
-        # Boxes and outlines may be mixed, but a box with a stray cell or two is no outline.
-        if any(n >= (7 if width >= 7 else 9) and _is_outline(block) for n, block in blocks.items()):
+        # Boxes and outlines may be mixed.
+        if any(n >= 7 and _is_outline(block) for n, block in blocks.items()):
             return self._each_row(Sheet("YOLO outlines, 0–1", "xyxyn", fixed=True), _add_yolo, blocks)
         return read_columns(self.files, blocks.pop(width), blocks.values(), choice)
 
@@ -137,8 +137,9 @@ def _stack(parts: list[Block]) -> Block:
 
 
 def _is_outline(block: Block) -> bool:
-    """Seven cells may be a triangle, but also an image, a class, a score and a box."""
-    return looks_normalised(block.numbers[:, 1:]) and not (block.numbers.shape[1] == 7 and fits("ILSBBBB", block, [""]))
+    """Seven cells may be a triangle, but also a scored box with an image's or a tracker's id."""
+    boxed = block.numbers.shape[1] == 7 and any(fits(plan, block, [""]) for plan in ("ILSBBBB", "LBBBBST"))
+    return looks_normalised(block.numbers[:, 1:]) and not boxed
 
 
 def _add_dota(sheet: Sheet, image: int, row: list[Any]) -> None:

@@ -43,6 +43,11 @@ def problems(boxes):
         ("b.jpg,100,120,30,40,dog", "dog", None),
         ("b.jpg dog 0.9 100 120 30 40", "dog", 0.9),
         ("0 0.115 0.14 0.03 0.04", "0", None),
+        ("0 0.115 0.14 0.03 0.04 7", "0", None),
+        ("0 0.115 0.14 0.03 0.04 0.9 1", "0", 0.9),
+        ("100 120 30 40 2", "2", None),
+        ("img1 dog 100 120 30 40", "dog", None),
+        ("img1,100,120,30,40,dog", "dog", None),
         ("0 0,115 0,14 0,03 0,04", "0", None),
         ("0 0.1 0.12 0.13 0.12 0.13 0.16", "0", None),
         ("0 0.1 0.12 0.13 0.12 0.13 0.16 0.1 0.16 0.9", "0", 0.9),
@@ -164,6 +169,18 @@ def test_ambiguity_carries_each_reading():
 def test_one_file_settles_the_layout_of_its_folder():
     boxes = read_files({"a.txt": b"dog 10 20 30 40", "b.txt": b"dog 100 120 30 40"})
     assert boxes.xyxy[0].tolist() == [10, 20, 40, 60]
+
+
+def test_images_of_lists_and_of_the_voc_kit():
+    assert read_text('{"detections": [{"xyxy": [1, 2, 3, 4]}], "classes": ["a"]}').images[0].name == "a"
+    assert [image.name for image in read_text('{"b.jpg": [[9, 9, 3, 4]], "c.jpg": []}').images] == ["b.jpg", "c.jpg"]
+    boxes = read_text("2007_000027 0.9 100 120 130 160", "comp4_det_test_cat.txt")
+    assert (boxes.images[0].name, summary(boxes)) == ("2007_000027", [("cat", BOX, 0.9)])
+
+
+def test_yolo_boxes_and_polygons_mix():
+    boxes = read_text("0 .5 .5 .2 .2\n0 .5 .5 .2 .2\n0 .1 .1 .5 .1 .5 .5")
+    assert [outline is not None for outline in boxes.outlines] == [False, False, True]
 
 
 def test_the_place_of_the_score_can_be_ambiguous():

@@ -1,7 +1,7 @@
 """Evaluation beside pycocotools, faster-coco-eval and hotcoco.
 
 Each run from files to figures is a process of its own, which gives its peak memory too. pycocotools needs minutes, so
-it runs once for each set, and not at all with --quick.
+it runs once for each set, and not at all with --quick. On 1,200 classes faster-coco-eval needs about 7 GB.
 """
 
 import argparse

@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _report_writer(arguments: argparse.Namespace) -> Callable[[Evaluation], bytes]:
     """Checked before the work starts."""
     output = arguments.output
-    if output.exists() and any(output.samefile(path) for path in (arguments.truth, arguments.predictions)):
+    if output.resolve() in (Path(arguments.truth).resolve(), Path(arguments.predictions).resolve()):
         raise InputError(f"The report would overwrite {quote(output, 300)}, which is being scored. Name another file.")
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {quote(output.parent, 300)} for the report. Make it, or name another.")

@@ -122,8 +122,8 @@ def _droppers(xyxy: Floats, order: Indices, groups: Indices | None, threshold: f
         np.minimum.at(dropper, worse[decisive], better[decisive])
         for better, worse in rivals.between(batch[dropper[batch] == count], standing):
             np.minimum.at(dropper, worse, better)
-        standing = standing[dropper[standing] == count]
-        size = min(2 * size, _LARGEST_BATCH)
+        standing = standing.compress(dropper[standing] == count)
+        size = min(4 * size, _LARGEST_BATCH)
     return np.where(dropper == count, -1, dropper)
 
 
@@ -165,18 +165,18 @@ class _Rivals:
         for first, last in pairwise([*cuts, len(leaders)]):
             block, start, count = leaders[first:last], starts[first:last], counts[first:last]
             places = np.repeat(start - (np.cumsum(count) - count), count) + np.arange(count.sum())
-            level = abs(y[places] - np.repeat(self.y[block], count)) <= np.repeat(self.reach_y[block], count)
-            near = np.flatnonzero(level)
-            yield self._clashing(np.repeat(block, count)[near], others[places[near]])
+            level = abs(y.take(places) - np.repeat(self.y[block], count)) <= np.repeat(self.reach_y[block], count)
+            better, worse = np.repeat(block, count), others.take(places)
+            compete = level & (better < worse)
+            if self.groups is not None:
+                compete &= self.groups[better] == self.groups[worse]
+            near = np.flatnonzero(compete)
+            yield self._clashing(better.take(near), worse.take(near))
 
     def _clashing(self, better: Indices, worse: Indices) -> tuple[Indices, Indices]:
-        compete = better < worse
-        if self.groups is not None:
-            compete &= self.groups[better] == self.groups[worse]
-        better, worse = better[compete], worse[compete]
-        overlap = Overlap(*(Box(*(column[rows] for column in self.columns)) for rows in (better, worse)))
-        clash = getattr(overlap, self.measure) > self.threshold
-        return better[clash], worse[clash]
+        overlap = Overlap(*(Box(*(column.take(rows) for column in self.columns)) for rows in (better, worse)))
+        clash = np.flatnonzero(getattr(overlap, self.measure) > self.threshold)
+        return better.take(clash), worse.take(clash)
 
 
 def _soften(xyxy: Floats, scores: Floats, groups: Indices, sigma: float) -> tuple[Floats, Indices]:

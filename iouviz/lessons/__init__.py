@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from iouviz.errors import choose
-from iouviz.lessons import iou
+from iouviz.lessons import anchors, apart, centres, formats, iou, nms, pixels, precision, race, shapes, small
 from iouviz.lessons.model import Lesson, Step
 
-LESSONS = {module.LESSON.name: module.LESSON for module in (iou,)}
+_IN_ORDER = (iou, formats, apart, centres, race, small, pixels, shapes, nms, anchors, precision)
+LESSONS: dict[str, Lesson] = {module.LESSON.name: module.LESSON for module in _IN_ORDER}
 
 
 class Place(NamedTuple):

@@ -6,9 +6,11 @@ import numpy as np
 
 from iouviz.diagram import box_marks, intersection_area, pair_marks
 from iouviz.geometry import Box, Number, Overlap
-from iouviz.marks import Drawing, Line, Mark, Stroke
+from iouviz.lessons.model import Axis, Chart
+from iouviz.marks import Dot, Drawing, Label, Line, Mark, Stroke
 from iouviz.palette import Role
 from iouviz.rounding import decimals_needed
+from iouviz.variants import VARIANTS
 
 THRESHOLD = 0.5
 
@@ -42,6 +44,10 @@ def moved(box: Box, dx: Number, dy: Number = 0.0) -> Box:
     return Box(box.x1 + dx, box.y1 + dy, box.x2 + dx, box.y2 + dy, box.angle)
 
 
+def scaled(box: Box, across: Number, down: Number) -> Box:
+    return Box(box.x1 * across, box.y1 * down, box.x2 * across, box.y2 * down)
+
+
 def inside(inner: Box, outer: Box) -> Number:
     return (inner.x1 >= outer.x1) & (inner.y1 >= outer.y1) & (inner.x2 <= outer.x2) & (inner.y2 <= outer.y2)
 
@@ -65,3 +71,27 @@ def pick(knob: Number, options: Sequence[Number], at: Iterable[float] | None = N
 
 def pick_box(knob: Number, options: Sequence[Box]) -> Box:
     return Box(*(pick(knob, numbers) for numbers in zip(*options, strict=True)))
+
+
+def slide_chart(x: Axis, ticks: Sequence[float], *names: str) -> Chart:
+    """One or two variants as B slides from side to side, with a dot where it is now."""
+    first, last = x.ticks[0], x.ticks[-1]
+
+    def draw(a: Box, b: Box, pixel: Number) -> list[Mark]:
+        offset = Overlap(a, b).offset[0]
+        shifts = np.linspace(first, last, 41)
+        level = Box.around(a.centre[0], b.centre[1], b.width, b.height)
+        slid = [Overlap(a, moved(level, shift)) for shift in shifts]
+        marks: list[Mark] = []
+        styles: list[tuple[Role, Stroke, int]] = [("overlap", "solid", -1), ("penalty", "dashed", 1)]
+        for name, (role, stroke, side) in zip(names, styles, strict=False):
+            variant = VARIANTS[name]
+            curve = [(shift, variant.of(each)) for shift, each in zip(shifts, slid, strict=True)]
+            marks += [
+                Line([curve], role, stroke),
+                Label(curve[0], variant.label, role, (1, side)),
+                Dot((offset, variant.of(Overlap(a, b))), role, shown=(offset >= first) & (offset <= last)),
+            ]
+        return marks
+
+    return Chart(x, Axis("Value", ticks), draw)

@@ -8,9 +8,9 @@ import streamlit as st
 from iouviz.errors import InputError
 from iouviz.lessons import LESSONS, Place, find_place
 from iouviz.ui import shell
+from iouviz.ui.learn.contents import contents
+from iouviz.ui.learn.quiz import quiz
 from iouviz.ui.learn.step import show_step
-
-PAGE = shell.PAGES["Learn"]
 
 
 @dataclass
@@ -24,22 +24,25 @@ class Progress:
         if "go" in changes:
             address, presenting = changes["go"]
             lesson, _, step = address.partition("/")
-            self.query = {"lesson": lesson, "step": step} | ({"present": "1"} if presenting else {}) if lesson else {}
-            st.query_params.from_dict(self.query)
+            self.query = {"lesson": lesson, "step": step} if lesson else {}
+            st.query_params.from_dict(self.query | ({"present": "1"} if lesson and presenting else {}))
 
 
 def course() -> None:
-    """The step that the address names, or else the list of lessons."""
+    """The step or quiz that the address names, or else the list of lessons."""
     progress: Progress = st.session_state.setdefault("progress", Progress())
     # Streamlit forgets the canvas on other pages, so without it a bare address is a return rather than a way out.
     if not st.query_params and progress.query and "learn_canvas" not in st.session_state:
         st.query_params.from_dict(progress.query)
-    if place := _linked_place():
+    if "quiz" in st.query_params:
+        progress.query = {}
+        quiz()
+    elif place := _linked_place():
         progress.query = place.query
         show_step(place, st.query_params.get("present", "0") != "0", progress.follow)
     else:
         progress.query = {}
-        _lesson_list(progress)
+        contents(progress.solved)
 
 
 def _linked_place() -> Place | None:
@@ -49,12 +52,3 @@ def _linked_place() -> Place | None:
         except InputError as error:
             shell.problem(f"That link leads nowhere. {error}")
     return None
-
-
-def _lesson_list(progress: Progress) -> None:
-    with st.container(key="lessons"):
-        for number, lesson in enumerate(LESSONS.values(), 1):
-            with st.container(key=f"card_{lesson.name}"):
-                label = f"**{number}. {lesson.title}**{' ✓ solved' * (lesson.name in progress.solved)}"
-                st.page_link(PAGE, label=label, query_params=Place(lesson, lesson.steps[0]).query)
-                st.caption(lesson.summary)

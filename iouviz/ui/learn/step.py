@@ -4,12 +4,24 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from iouviz.lessons import LESSONS, Place
+from iouviz.geometry import Box, Number
+from iouviz.lessons import LESSONS, Place, descent
 from iouviz.lessons.model import Chart, Step
 from iouviz.marks import Drawing
 from iouviz.ui.canvas import Viewpoint, canvas
 from iouviz.ui.canvas.live import Live, trace
 from iouviz.ui.learn.panel import panel
+from iouviz.variants import VARIANTS
+
+# Light and dark. Six are too many for colour alone, so each loss also has its own dashes, and its name by its value.
+_LIVERIES = {
+    "iou": ("#6B1650", "#EE6A9E", "none"),
+    "giou": ("#00795C", "#3FD6A8", "none"),
+    "diou": ("#31333F", "#FAFAFA", "9 5"),
+    "ciou": ("#C62F1E", "#FF8A70", "2 4"),
+    "eiou": ("#6A3FD0", "#B9A0FF", "14 4 3 4"),
+    "siou": ("#737000", "#D9D64A", "5 3"),
+}
 
 # The browser has the whole order, so that quick presses of a clicker add up before the server has answered.
 _COURSE = [f"{lesson.name}/{step.name}" for lesson in LESSONS.values() for step in lesson.steps]
@@ -48,10 +60,30 @@ def show_step(place: Place, presenting: bool, on_edit: Callable[[dict[str, Any]]
 def traced(step: Step) -> tuple[Live, dict[str, Any]]:
     """The step's program, and those of its layers. Every visitor shares them."""
     live = trace(step.drawing, panel(step), boxes=list(step.boxes), knobs=list(step.numbers))
-    return live, {"chart": step.chart and _chart(step, step.chart)}
+    return live, {"chart": step.chart and _chart(step, step.chart), "race": _race(step) if step.racers else None}
 
 
 def _chart(step: Step, chart: Chart) -> dict[str, Any]:
     live = trace(lambda *inputs: Drawing(chart.draw(*inputs)), "", boxes=list(step.boxes), knobs=list(step.numbers))
     axes = [{"label": axis.label, "ticks": list(axis.ticks)} for axis in (chart.x, chart.y)]
     return {"axes": axes, "json": live["json"]}
+
+
+def _race(step: Step) -> dict[str, Any]:
+    return {"moves": descent.MOVES, "racers": [_racer(name) for name in step.racers]}
+
+
+@cache
+def _racer(name: str) -> dict[str, Any]:
+    def draw(a: Box, b: Box, pixel: Number, move: Number) -> Drawing:
+        following = dict(zip(Box._fields, descent.advance(name, a, b, move), strict=True))
+        return Drawing([], values={"loss": descent.loss(name, a, b), "arrived": descent.has_arrived(a, b), **following})
+
+    light, dark, dashes = _LIVERIES[name]
+    style = f"color: light-dark({light}, {dark}); stroke-dasharray: {dashes}"
+    return {
+        "name": name,
+        "label": VARIANTS[name].label,
+        "style": style,
+        "json": trace(draw, "", knobs=["move"])["json"],
+    }

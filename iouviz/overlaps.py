@@ -178,7 +178,9 @@ class Overlaps:
         for in_a, in_b in touching(a, truth_group, b, prediction_group):
             overlap = Overlap(WrittenBox.of(a.take(in_a, axis=0)), WrittenBox.of(b.take(in_b, axis=0)))
             crowd = self.crowd[in_a]
-            iou: Floats = np.where(crowd, overlap.ioa, overlap.iou) if crowd.any() else overlap.iou
+            iou: Floats = overlap.iou
+            if crowd.any():
+                iou[crowd] = overlap.ioa[crowd]
             if truth.cxcywha is not None and predictions.cxcywha is not None:
                 turned = ~np.isnan(truth.cxcywha[in_a, 4] + predictions.cxcywha[in_b, 4])
                 boxes = Box.around(*truth.cxcywha[in_a[turned]].T), Box.around(*predictions.cxcywha[in_b[turned]].T)

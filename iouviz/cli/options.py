@@ -39,7 +39,9 @@ def report_reading(boxes: Detections, prefix: str = "") -> None:
 
 
 def printable(text: str) -> str:
-    """Without the control characters by which a file's text could drive the terminal."""
+    """With escapes for what the terminal can't show, and for control characters that could drive it."""
+    encoding = sys.stdout.encoding or "utf-8"
+    text = text.encode(encoding, "backslashreplace").decode(encoding)
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 

@@ -1,10 +1,11 @@
 import argparse
+import io
 import json
 
 import pytest
 
 from iouviz.cli import main
-from iouviz.cli.options import add_reading_options, load_dataset
+from iouviz.cli.options import add_reading_options, load_dataset, printable
 from iouviz.errors import InputError
 
 
@@ -45,3 +46,8 @@ def test_format_goes_to_the_side_that_needs_it():
     assert (dataset.truth.xyxy.tolist(), dataset.predictions.xyxy.tolist()) == ([[10, 20, 40, 60]], [[10, 20, 30, 40]])
     assert dataset.truth.label.tolist() == dataset.predictions.label.tolist()
     assert load("coco.json", "coco.json", "--truth-format", "xyxy").truth.xyxy.tolist() == [[10, 20, 30, 40]]
+
+
+def test_text_is_escaped_for_the_terminal(monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert printable("café\x1b[2J") == r"caf\xe9\x1b[2J"

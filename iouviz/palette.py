@@ -23,3 +23,23 @@ COLOURS: dict[Role, Colour] = {
 
 # The value map, from −1 through 0 to 1. Pale enough that the boxes stay legible on it.
 RAMP = ("#3F7CB4", "#A3C4DF", "#FAF7F2", "#EBA3C1", "#C2437F")
+
+# Where colour means a class. Tags name it too, so colours may repeat.
+CLASS_COLOURS = (
+    COLOURS["a"],
+    COLOURS["b"],
+    Colour("#00755A", "#3DD6A8"),
+    COLOURS["overlap"],
+    Colour("#6A45C2", "#B9A2FF"),
+    Colour("#B3300B", "#FF8A66"),
+    Colour("#5E6B00", "#D9E84A"),
+    Colour("#00707F", "#6FE3F2"),
+)
+
+# Where colour means an IoU: each band by its lowest value.
+IOU_COLOURS = {
+    0.0: Colour("#3B2A80", "#A592F0"),
+    0.25: COLOURS["a"],
+    0.5: Colour("#00755A", "#3DD6A8"),
+    0.75: Colour("#7A6A00", "#FDE725"),
+}

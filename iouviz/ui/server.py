@@ -1,12 +1,22 @@
 """Starts Streamlit on the app, in this process."""
 
+from typing import TYPE_CHECKING
+
 from streamlit.web import cli
 
 from iouviz.paths import SITE
 
+if TYPE_CHECKING:
+    from iouviz.work import Work
 
-def serve(host: str, port: int | None, *, headless: bool) -> None:
+# The files named on the command line, which every visitor starts with.
+opening_work: "Work | None" = None
+
+
+def serve(host: str, port: int | None, *, headless: bool, work: "Work | None" = None) -> None:
     """Run until interrupted. The other settings are in .streamlit/config.toml, beside the app."""
+    global opening_work
+    opening_work = work
     options = [f"--server.address={host}"]
     options += [f"--server.port={port}"] * (port is not None) + ["--server.headless=true"] * headless
     cli.main(["run", str(SITE / "app.py"), *options], standalone_mode=False)

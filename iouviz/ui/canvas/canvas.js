@@ -29,6 +29,9 @@ export class Canvas {
   knobs = {};
   /** The program's named values on this frame. @type {Record<string, number>} */
   values = {};
+  /** The boxes that can't be edited. @type {string[]} */
+  locked = [];
+  turnable = false;
   #untouched = true;
 
   /** @param {ShadowRoot} root @param {Array<new (canvas: Canvas) => Layer>} layers */
@@ -51,6 +54,8 @@ export class Canvas {
     if (data.live.key !== this.live?.key) this.#build({ key: data.live.key, ...JSON.parse(data.live.json) });
     const settled = this.sync.settle(data.seen) && !this.gestures.drag;
     if (settled) this.boxes = { ...data.boxes };
+    this.locked = data.locked ?? [];
+    this.turnable = Boolean(data.turnable);
     this.knobs = { ...this.knobs, ...data.knobs };
     this.root.querySelector(".canvas").className = `canvas ${data.look ?? ""}`;
     for (const layer of this.layers) layer.update?.(data, settled);

@@ -19,8 +19,8 @@ export class Editor {
   }
 
   get #names() {
-    const { boxes, data } = this.canvas;
-    return Object.keys(boxes).filter((name) => boxes[name] && !data.locked?.includes(name));
+    const { boxes, locked } = this.canvas;
+    return Object.keys(boxes).filter((name) => boxes[name] && !locked.includes(name));
   }
 
   get #limits() {
@@ -30,7 +30,7 @@ export class Editor {
   }
 
   draw() {
-    const { boxes, view, data } = this.canvas;
+    const { boxes, view, turnable } = this.canvas;
     const names = this.#names;
     for (const [name, { group }] of this.#elements) group.style.display = names.includes(name) ? "" : "none";
     for (const name of names) {
@@ -47,7 +47,7 @@ export class Editor {
       const [cx, cy] = gripPoint(view, box, [0, -1], TURN_HANDLE);
       set(stalk, { d: pathThrough([gripPoint(view, box, [0, -1]), [cx, cy]]) });
       set(knob, { cx, cy });
-      group.classList.toggle("turnable", Boolean(data.turnable));
+      group.classList.toggle("turnable", turnable);
       group.classList.toggle("resting", names.includes(this.hovered) && this.hovered !== name);
     }
   }
@@ -75,12 +75,12 @@ export class Editor {
   }
 
   /** The box and grip that a press at this screen point would take. */
-  #target(point, event) {
-    const { boxes, view, data } = this.canvas;
+  target(point, event) {
+    const { boxes, view, turnable } = this.canvas;
     const tag = event.composedPath().find((element) => element.dataset?.grabs)?.dataset.grabs;
     if (this.#names.includes(tag)) return { name: tag, grip: BODY };
     const touch = event.pointerType !== "mouse";
-    const options = { turnable: data.turnable, edgeReach: touch ? 12 : 6 };
+    const options = { turnable, edgeReach: touch ? 12 : 6 };
     const away = (name) => Math.hypot(...view.toScreen(centreOf(boxes[name])).map((at, axis) => at - point[axis]));
     const size = (name) => areaOf(boxes[name]) * view.scale ** 2;
     // A box inside another comes first; of two of a like size, the one whose middle is nearer.
@@ -94,7 +94,7 @@ export class Editor {
   }
 
   hover(point, event) {
-    const target = point && this.#target(point, event);
+    const target = point && this.target(point, event);
     if (this.hovered !== (target?.name ?? null)) {
       this.hovered = target?.name ?? null;
       this.draw();
@@ -104,7 +104,7 @@ export class Editor {
 
   /** @returns {import("./gestures.js").Drag | null} */
   press(point, event) {
-    const target = this.#target(point, event);
+    const target = this.target(point, event);
     return target && this.drag(target.name, target.grip, point);
   }
 
@@ -133,7 +133,7 @@ export class Editor {
       // Resizing is along the box's own sides, so it is done upright.
       const upright = dragged([...box.slice(0, 4), 0], grip, shift, this.#limits);
       canvas.edit(name, [...upright.slice(0, 4), box[4]]);
-    } else if (event.key in TURN_KEYS && canvas.data.turnable) {
+    } else if (event.key in TURN_KEYS && canvas.turnable) {
       canvas.edit(name, turned(box, box[4] + TURN_KEYS[event.key] * times));
     } else return;
     event.preventDefault();

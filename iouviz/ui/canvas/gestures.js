@@ -40,15 +40,16 @@ export class Gestures {
   }
 
   #down(event) {
-    if (event.button !== 0 || event.target.closest("button")) return;
+    if (event.button > 1 || event.target.closest("button")) return;
     const point = this.#point(event);
     this.#pointers.set(event.pointerId, point);
     this.canvas.stage.setPointerCapture(event.pointerId);
     if (this.#pointers.size > 1) return;
     this.#pressedAt = point;
-    this.drag = this.canvas.ask("press", point, event);
-    // Keeps the focus on the box that was just pressed.
-    if (this.drag) event.preventDefault();
+    // Shift or the middle button pans, even where boxes cover the picture.
+    this.drag = event.shiftKey || event.button === 1 ? null : this.canvas.ask("press", point, event);
+    // Keeps the focus on the box that was just pressed, and the middle button from scrolling.
+    if (this.drag || event.button === 1) event.preventDefault();
   }
 
   #move(event) {

@@ -20,7 +20,7 @@ export class View {
 
   /** What dragging snaps to: a whole pixel, or a fraction of one when zoomed far in. */
   get step() {
-    return Math.min(1, 10 ** Math.floor(Math.log10(150 / this.scale)));
+    return this.scale <= 150 ? 1 : 10 ** Math.floor(Math.log10(10 / this.scale));
   }
 
   toScreen([x, y]) {

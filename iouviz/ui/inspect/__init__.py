@@ -1,0 +1,1 @@
+"""Inspect: one image, and why each prediction did or didn't count."""

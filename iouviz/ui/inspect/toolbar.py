@@ -1,0 +1,69 @@
+"""The row above Inspect's picture."""
+
+from collections import Counter
+from functools import partial
+
+import streamlit as st
+
+from iouviz.matching import Matcher
+from iouviz.ui.inspect.state import settings
+from iouviz.ui.widgets import bound, memo
+from iouviz.ui.workspace import Workspace
+from iouviz.verdicts import verdicts_of
+from iouviz.work import Work
+
+VIEWS = ("Verdicts", "NMS", "Matrix")
+_MOST_LISTED = 10_000
+
+
+def image_picker(space: Workspace, work: Work) -> int:
+    images = work.dataset.images
+    order = memo("worst_first", (work, space.iou, space.score, space.protocol), lambda: _worst_first(space, work))
+    if space.image is None or space.image >= len(images):
+        # The sample opens on its clearest photograph, and people's own files on their worst.
+        space.image = 0 if work.example else next((image for image in order if work.photos[image]), order[0])
+    uses = memo("name_uses", (images,), lambda: Counter(image.name for image in images))
+
+    def show(image: int) -> None:
+        space.image = image
+        space.select(None)
+
+    st.selectbox(
+        "Image, worst first" if len(images) > 1 else "Image",
+        dict.fromkeys([*order, space.image]),
+        format_func=lambda at: images[at].name + f" ({at + 1})" * (uses[images[at].name] > 1),
+        **bound("image", space.image, show),
+    )
+    return space.image
+
+
+def _worst_first(space: Workspace, work: Work) -> list[int]:
+    if len(work.dataset.images) == 1:
+        return [0]
+    matcher = memo("matcher", (work, space.protocol), lambda: Matcher.of(work.dataset, space.protocol))
+    return [*verdicts_of(matcher, space.iou, space.score).by_image.worst_first[:_MOST_LISTED].tolist()]
+
+
+def thresholds(space: Workspace, work: Work) -> None:
+    st.slider(
+        "IoU threshold", 0.01, 1.0, step=0.01, width=160, **bound("iou", space.iou, partial(setattr, space, "iou"))
+    )
+    # Some tools write scores as percentages.
+    top = max(1.0, float(work.dataset.predictions.scores.max(initial=0)))
+    space.score = min(space.score, top)
+    binding = bound("score", space.score, partial(setattr, space, "score"))
+    st.slider("Score cut", 0.0, top, step=0.01, width=160, disabled=work.dataset.predictions.score is None, **binding)
+
+
+def view_options(work: Work) -> None:
+    chosen = settings()
+    binding = bound("view", chosen.view, chosen.setter("view"))
+    st.segmented_control("View", VIEWS, required=True, label_visibility="collapsed", **binding)
+    names = list(dict.fromkeys(category.name for category in work.dataset.classes))
+    chosen.classes = [name for name in chosen.classes if name in names]
+    with st.popover("Show", icon=":material/filter_alt:" if chosen.classes else None):
+        binding = bound("colour_by", chosen.colour_by, chosen.setter("colour_by"))
+        st.segmented_control("Colour by", ("Verdict", "Class", "IoU"), required=True, **binding)
+        st.multiselect(
+            "Classes", names, placeholder="All", **bound("classes", chosen.classes, chosen.setter("classes"))
+        )

@@ -103,6 +103,6 @@ class _Page:
         for patch in axes.patches:
             patch.set_clip_on(False)  # or a side along the grid's edge would lose half its width
             if patch.get_linestyle() == "-":  # thinner, so that in black and white a dashed side shows on top of it
-                patch.set_linewidth(patch.get_linewidth() * 0.65)
+                patch.set_linewidth(patch.get_linewidth() * 0.72)
         for tag in axes.texts:
             tag.set_fontsize(8)

@@ -26,30 +26,41 @@ _GUESS = (
 
 
 def quiz() -> None:
-    """The game whose seed is in the address. It is kept in the session, so it outlasts a visit to another page."""
+    """The game whose seed is in the address."""
     try:
         seed = parse_seed(st.query_params.get("quiz", ""))
     except InputError as error:
         shell.problem(f"This quiz link couldn't be opened. {error}")
         with st.container(horizontal=True):
-            st.button("Play game 1", type="primary", on_click=_start, args=(1,))
+            st.button("Play game 1", type="primary", on_click=_open, args=(1,))
             _way_back()
         return
-    game: Game | None = st.session_state.get("quiz_game")
-    if game is None or game.seed != seed:
-        game = st.session_state["quiz_game"] = Game(seed)
+    game = _games().setdefault(seed, Game(seed))
+    unfinished = [other.seed for other in _games().values() if other.answers and not other.over]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Guess the IoU** · game {seed}")
         _way_back()
+        # The list of lessons links to one game, which may not be the one that the player left.
+        if unfinished and not game.answers:
+            st.button(f"Resume game {unfinished[-1]}", type="primary", on_click=_open, args=(unfinished[-1],))
     if game.over:
         _results(game)
     else:
         _round(game)
 
 
-def _start(seed: int) -> None:
-    st.session_state["quiz_game"] = Game(seed)
+def _games() -> dict[int, Game]:
+    """This visitor's games by seed, which outlast a visit to another page."""
+    games: dict[int, Game] = st.session_state.setdefault("quiz_games", {})
+    return games
+
+
+def _open(seed: int) -> None:
     st.query_params["quiz"] = str(seed)
+
+
+def _restart(seed: int) -> None:
+    _games()[seed] = Game(seed)
 
 
 def _way_back() -> None:
@@ -148,9 +159,9 @@ def _results(game: Game) -> None:
         )
         with st.container(horizontal=True):
             # The next seed, not a random one, so that a class stays on the same rounds.
-            st.button("Play the next game", type="primary", on_click=_start, args=(game.seed % LARGEST_SEED + 1,))
-            st.button("Play this one again", on_click=_start, args=(game.seed,))
-    plot.vega_lite_chart(spec=_plot(game.answers), width=560, height=540)
+            st.button("Play the next game", type="primary", on_click=_open, args=(game.seed % LARGEST_SEED + 1,))
+            st.button("Play this one again", on_click=_restart, args=(game.seed,))
+    plot.vega_lite_chart(spec=_plot(game.answers), width=510, height=480)
 
 
 def _plot(answers: list[Answer]) -> dict[str, Any]:

@@ -85,8 +85,8 @@ LESSON = Lesson(
         Step(
             "grid",
             "A grid of first guesses",
-            f"Many detectors start from fixed boxes called anchors, and learn a correction to each. Here every {STRIDE} "
-            "px there are [b three of one area]: tall, square and wide. A real grid has tens of thousands.",
+            "Many detectors start from fixed boxes called anchors, and learn a correction to each. Here every "
+            f"{STRIDE} px there are [b three of one area]: tall, square and wide. A real grid has tens of thousands.",
             "Change their size and their ratio.",
             laid_out,
             knobs=[SIZE._replace(start=40), RATIO],

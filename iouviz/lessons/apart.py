@@ -7,7 +7,7 @@ from iouviz.marks import Area, Dot, Drawing, Label, Mark
 from iouviz.variants import VARIANTS
 
 A = Box(100, 100, 200, 200)
-WIDE = Box(-130, 20, 430, 280)
+WIDE = Box(-90, 20, 390, 280)
 SLIDE = Axis("B's centre, right of A's", (-200, -100, 0, 100, 200))
 IMAGE_SIDE, EPSILON = 1920, 1e-6
 
@@ -36,7 +36,7 @@ def unclamped(a: Box, b: Box, pixel: Number) -> Drawing:
 
 
 def counted_twice(a: Box, b: Box, pixel: Number) -> Drawing:
-    return pair(a, b, pixel, wrong=ratio(Overlap(a, b).intersection, a.area + b.area))
+    return pair(a, b, pixel, wrong=ratio(Overlap(a, b).intersection, a.area + b.area), total=a.area + b.area)
 
 
 def swapped(a: Box, b: Box, pixel: Number, order: Number) -> Drawing:
@@ -73,7 +73,7 @@ LESSON = Lesson(
     [
         Step(
             "flat",
-            "A near miss scores the same as a far one",
+            "Near or far, a miss is 0",
             "Once the boxes part, [overlap IoU] is 0 however far [b B] goes. A network learns by following the slope "
             "of its loss, and flat ground gives it no hint of where [a A] is.",
             "Drag [b B] from side to side, through [a A] and out again.",
@@ -121,7 +121,7 @@ LESSON = Lesson(
             counted_twice,
             {"a": A, "b": Box(125, 115, 225, 215)},
             figures=BESIDE,
-            code="union = [a area_a] + [b area_b]  # − [overlap inter] is missing",
+            code="union = [a area_a] + [b area_b]  # {total:px}\niou = [overlap inter] / union  # {wrong}",
         ),
         Step(
             "swapped",

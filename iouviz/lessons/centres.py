@@ -10,7 +10,7 @@ from iouviz.variants import VARIANTS
 
 A = Box(50, 50, 290, 210)
 VIEW = Box(10, 10, 330, 250)
-SLIDE = Axis("B's centre, right of A's", (-150, -75, 0, 75, 150))
+SLIDE = Axis("B's centre, right of A's", (-100, -50, 0, 50, 100))
 
 
 def figures(*names: str) -> dict[str, str]:
@@ -82,13 +82,13 @@ LESSON = Lesson(
             "A peak in place of a plateau",
             "As [b B] slides through [a A], [overlap GIoU] has a flat top, where a loss has no slope to follow. "
             "[penalty DIoU] rises all the way to the centre.",
-            "Slide [b B] from side to side, then make it larger.",
+            "Slide [b B] from side to side.",
             showing("centres"),
-            {"a": A, "b": Box(60, 70, 140, 190)},
+            {"a": A, "b": Box(70, 70, 150, 190)},
             locked=["a"],
             view=VIEW,
-            figures=figures("giou", "diou"),
-            chart=slide_chart(SLIDE, (-0.5, 0, 0.5, 1), "giou", "diou"),
+            figures={"[overlap GIoU]": "[overlap {giou}]", "[penalty DIoU]": "[penalty {diou}]"},
+            chart=slide_chart(SLIDE, (0, 0.1, 0.2, 0.3, 0.4), "giou", "diou"),
         ),
         Step(
             "shape",
@@ -111,8 +111,8 @@ LESSON = Lesson(
             "Efficient IoU charges for the differences in width and in height instead.",
             "Resize [b B], and compare CIoU with EIoU.",
             resized,
-            knobs=[Slider("scale", "Size {scale:px}%", 60, 20, 130, 5)],
-            view=VIEW,
+            knobs=[Slider("scale", "Size {scale:px}%", 70, 40, 130, 5)],
+            view=Box(0, 10, 390, 290),
             figures=figures("iou", "ciou", "eiou"),
             formula=["EIoU " + working("eiou")[1]],
         ),

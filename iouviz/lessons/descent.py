@@ -5,9 +5,9 @@ import numpy as np
 from iouviz.geometry import Box, Number, Overlap
 from iouviz.variants import VARIANTS
 
-MOVES = 200
+MOVES = 300
 ARRIVED = 0.9  # the IoU at which a box has reached the truth
-_RATE = 0.12  # at the first move, in units of the truth's area; it falls evenly to 0, so that the box settles
+_RATE = 0.07  # in units of the truth's area
 _NUDGE = 1e-3  # pixels either way, for central differences
 _LEAST_SIDE = 1.0
 
@@ -29,9 +29,9 @@ def gradient(name: str, a: Box, b: Box) -> list[Number]:
     return [(nudged(which, _NUDGE) - nudged(which, -_NUDGE)) / (2 * _NUDGE) for which in range(4)]
 
 
-def advance(name: str, a: Box, b: Box, move: Number) -> Box:
-    """B after one more move downhill."""
-    rate = _RATE * a.area * (1 - move / MOVES)
+def advance(name: str, a: Box, b: Box) -> Box:
+    """B after one more move downhill. These losses are steepest at the truth, so moves shorten as IoU rises."""
+    rate = _RATE * a.area * (1 - Overlap(a, b).iou)
     numbers = (*b.centre, b.width, b.height)
     x, y, width, height = (number - rate * slope for number, slope in zip(numbers, gradient(name, a, b), strict=True))
     return Box.around(x, y, np.maximum(width, _LEAST_SIDE), np.maximum(height, _LEAST_SIDE))

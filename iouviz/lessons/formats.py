@@ -63,18 +63,17 @@ def rescaled(pixel: Number, width: Number, height: Number) -> Drawing:
 
 
 def challenge(b: Box, pixel: Number) -> Drawing:
-    found = Overlap(HIDDEN, b).iou >= 0.85
+    placed = Overlap(HIDDEN, b).distance <= 12
+    sized = (abs(b.width - HIDDEN.width) <= 16) & (abs(b.height - HIDDEN.height) <= 16)
     x, y = b.centre
     marks = [
-        outline(HIDDEN, "a", shown=found),
+        outline(HIDDEN, "a", shown=placed & sized),
         *box_marks(b, "b", "B"),
         Line([[(x, 0), (x, y), (0, y)]], "b", "dotted"),
         Dot((x, y), "b"),
     ]
     values = written(HIDDEN, FRAME, "yolo") | written(b, FRAME, "cxcywh")
-    placed = Overlap(HIDDEN, b).distance <= 12
-    sized = (abs(b.width - HIDDEN.width) <= 16) & (abs(b.height - HIDDEN.height) <= 16)
-    return Drawing(marks, values=values | {"placed": placed, "sized": sized, "found": found})
+    return Drawing(marks, values=values | {"placed": placed, "sized": sized})
 
 
 LESSON = Lesson(
@@ -121,6 +120,7 @@ LESSON = Lesson(
             knobs=[Choice("reading", "Read as", READINGS)],
             photo=PHOTO,
             view=Box(0, -130, WIDTH, HEIGHT),
+            code=f"bbox = [{', '.join(slots('xywh'))}]",
             remarks={
                 "inverted": "The corners are inverted, which gives this mistake away.",
                 "right": "Read as it was written.",
@@ -139,7 +139,7 @@ LESSON = Lesson(
                 Slider("height", "Height {height:px}", WIDTH, 200, 640, 20),
             ],
             photo=PHOTO,
-            view=Box(0, 0, 640, 640),
+            view=Box(0, -30, 640, 640),
             formula=["centre x = {yolo_0} × {width:px}", "centre y = {yolo_1} × {height:px}"],
         ),
         Step(
@@ -157,7 +157,6 @@ LESSON = Lesson(
             goals={
                 "placed": "The centre is about right",
                 "sized": "The size is about right",
-                "found": "IoU with the label is 0.85 or more",
             },
             moral="YOLO's first two numbers are the centre, and all four are shares of the image.",
         ),

@@ -101,6 +101,7 @@ LESSON = Lesson(
             "Drag [b B] to the left of [a A], and watch which box gives each edge.",
             edges,
             BOXES,
+            view=Box(-15, 10, 275, 220),
             figures={},
             code="left = max([a a.x1], [b b.x1])  # {shared.x1:px}\n"
             "top = max([a a.y1], [b b.y1])  # {shared.y1:px}\n"

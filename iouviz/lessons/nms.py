@@ -2,109 +2,128 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from iouviz.detections import Dataset
+from iouviz.formats import Floats
 from iouviz.geometry import Box, Number, Overlap
-from iouviz.lessons.model import Lesson, Slider, Step
+from iouviz.lessons.model import Axis, Chart, Lesson, Slider, Step
 from iouviz.lessons.pictures import THRESHOLD, outline, pair, pick, verdict
 from iouviz.lessons.samples import labelled
-from iouviz.marks import Drawing, Label, Mark
-from iouviz.photos import sample
-from iouviz.suppression import Suppression, suppress
+from iouviz.marks import Dot, Drawing, Label, Line, Mark
+from iouviz.measure import pairwise
+from iouviz.palette import Role
+from iouviz.photos import Photo, sample
+from iouviz.suppression import suppress
 from iouviz.variants import VARIANTS
 
 ASTRONAUT, COFFEE = sample("astronaut"), sample("coffee")
 LEAST_AREA = 20_000  # leaves out three small boxes, to keep the picture calm
 OBJECTS = ("astronaut", "helmet", "shuttle")
-ROUNDS = 2 * len(OBJECTS)
-COARSE, FINE, SIGMAS = np.arange(1, 21) / 20, np.arange(1, 51) / 50, np.arange(1, 21) / 20
+TURNS = 2 * len(OBJECTS)
+COARSE, FINE = np.arange(1, 21) / 20, np.arange(1, 51) / 50
 ON_THE_TABLE = ("cup", "table", "spoon", "spoon again")  # in score order
+# Where each box has its tag, clockwise from the top left, so that look-alikes' tags stay apart.
+TAG_CORNERS = {ASTRONAUT: (0, 0, 1, 3, 0, 2, 2, 2, 2), COFFEE: (0, 3, 1, 2)}
+INWARDS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
-def candidates(name: str) -> Dataset:
+@cache
+def candidates(photo: Photo) -> Dataset:
     """DETR's predictions, all as one class."""
-    dataset = labelled(name)
+    dataset = labelled(photo.name)
     boxes = dataset.predictions
-    boxes = boxes.take(boxes.box.area > LEAST_AREA) if name == ASTRONAUT.name else boxes
+    boxes = boxes.take(boxes.box.area > LEAST_AREA) if photo is ASTRONAUT else boxes
     return replace(dataset, predictions=replace(boxes, label=np.zeros_like(boxes.label)))
 
 
-def standing(dataset: Dataset, kept: Sequence[Number], waiting: Sequence[Number]) -> list[Mark]:
-    """Kept boxes are solid and waiting ones dashed. Scores go round the corners, so that look-alikes' stay apart."""
-    boxes = [Box(*row) for row in dataset.predictions.xyxy]
-    sides = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
-    marks: list[Mark] = [outline(box, "b", "dashed", shown) for box, shown in zip(boxes, waiting, strict=True)]
-    marks += [outline(box, "overlap", shown=shown) for box, shown in zip(boxes, kept, strict=True)]
-    for index, (box, score) in enumerate(zip(boxes, dataset.predictions.scores, strict=True)):
-        corner = (0, 1, 2, 1, 3, 0, 2, 3, 3)[index] if len(boxes) > 4 else (0, 3, 1, 2)[index]
-        at, side = box.corners[corner], sides[corner]
-        marks += [
-            Label(at, f"{score:.3f}", "b", side, shown=waiting[index]),
-            Label(at, f"✓ {score:.3f}", "overlap", side, shown=kept[index]),
-        ]
+def tag(photo: Photo, index: int, text: str, role: Role, shown: Number = True) -> Label:
+    corner = TAG_CORNERS[photo][index]
+    box = Box(*candidates(photo).predictions.xyxy[index])
+    return Label(box.corners[corner], text, role, INWARDS[corner], shown=shown)
+
+
+def standing(photo: Photo, kept: Sequence[Number], waiting: Sequence[Number] = ()) -> list[Mark]:
+    """Kept boxes are solid and waiting ones dashed, each numbered by its rank."""
+    boxes = [Box(*row) for row in candidates(photo).predictions.xyxy]
+    marks: list[Mark] = []
+    for index, shown in enumerate(waiting):
+        marks += [outline(boxes[index], "b", "dashed", shown), tag(photo, index, f"{index + 1}", "b", shown)]
+    for index, shown in enumerate(kept):
+        marks += [outline(boxes[index], "overlap", shown=shown), tag(photo, index, f"{index + 1} ✓", "overlap", shown)]
     return marks
 
 
-def owners(result: Suppression) -> list[int]:
-    """For each box, the round in which it is kept or dropped."""
+@cache
+def usual() -> tuple[list[int], list[int]]:
+    """On the astronaut: the boxes kept, and for every box the round in which it is kept or dropped."""
+    result = suppress(candidates(ASTRONAUT), "plain", THRESHOLD)
     leaders = np.flatnonzero(result.kept).tolist()
-    return [leaders.index(index if by < 0 else by) for index, by in enumerate(result.by)]
+    return leaders, [leaders.index(index if by < 0 else by) for index, by in enumerate(result.by)]
 
 
 def rounds(pixel: Number, turn: Number) -> Drawing:
     """Each round has two turns: the best box left is kept, and then its look-alikes are dropped."""
-    dataset = candidates(ASTRONAUT.name)
-    result = suppress(dataset, "plain", THRESHOLD)
-    settled = [
-        turn >= 2 * number + (1 if keep else 2) for number, keep in zip(owners(result), result.kept, strict=True)
-    ]
-    kept = [done & keep for done, keep in zip(settled, result.kept, strict=True)]
-    waiting = [done == 0 for done in settled]
-    values: dict[str, Number] = {
-        "kept": sum(1.0 * each for each in kept),
+    leaders, settled_in = usual()
+    waiting = [turn < 2 * number + (1 if index in leaders else 2) for index, number in enumerate(settled_in)]
+    kept = [(waits == 0) & (index in leaders) for index, waits in enumerate(waiting)]
+    now, odd = np.floor((turn - 1) / 2), np.floor(turn / 2) * 2 != turn
+    values = {
+        "total": len(kept),
+        "leader": pick(now, leaders) + 1,
+        "score": pick(now, list(candidates(ASTRONAUT).predictions.scores[leaders])),
         "waiting": sum(1.0 * each for each in waiting),
+        "keeping": odd,
+        "dropping": (odd == 0) & (turn > 0) & (turn < TURNS),
+        "done": turn == TURNS,
     }
-    values |= {"total": len(kept), "done": turn == ROUNDS, "keeping": (np.floor(turn / 2) * 2 != turn)}
-    values["dropping"] = (values["keeping"] == 0) & (turn > 0) & (turn < ROUNDS)
-    by_round = [result.overlap[(np.array(owners(result)) == number) & ~result.kept] for number in range(len(OBJECTS))]
-    number = np.floor((turn - 1) / 2)
-    values["score"] = pick(number, list(dataset.predictions.scores[result.kept]))
-    values["rivals"] = pick(number, [len(each) for each in by_round])
-    values["least"] = pick(number, [each.min() for each in by_round])
-    return Drawing(standing(dataset, kept, waiting), values=values)
+    return Drawing(standing(ASTRONAUT, kept, waiting), values=values)
 
 
-def kept_at(dataset: Dataset, threshold: Number, stops: Sequence[float]) -> list[Number]:
-    table = np.array([suppress(dataset, "plain", stop).kept for stop in stops], dtype=float)
+def rivals(pixel: Number, turn: Number) -> list[Mark]:
+    """The IoU of each box still in the running with the one just kept."""
+    leaders, settled_in = usual()
+    boxes, now = candidates(ASTRONAUT).predictions.xyxy, np.floor((turn - 1) / 2)
+    marks: list[Mark] = [Line([[(1, THRESHOLD), (len(boxes), THRESHOLD)]], "penalty", "dotted")]
+    for index, ious in enumerate(pairwise(boxes, boxes[leaders])):
+        top, leads = (index + 1, pick(now, list(ious))), pick(now, leaders) == index
+        running = (now >= 0) & (now <= settled_in[index]) & (leads == 0)
+        dropped = turn == 2 * settled_in[index] + 2
+        marks += [
+            Line([[(index + 1, 0), top]], "b", "thin", shown=running),
+            Dot(top, "b", running & (dropped == 0)),
+            Label(top, "✗", "b", shown=running & dropped),
+            Label((index + 1, 0), "✓", "overlap", (0, -1), shown=(index in leaders) & (now >= settled_in[index])),
+        ]
+    return marks
+
+
+def kept_at(photo: Photo, threshold: Number, stops: Floats) -> list[Number]:
+    table = np.array([suppress(candidates(photo), "plain", stop).kept for stop in stops], dtype=float)
     return [pick(threshold, list(column), stops) for column in table.T]
 
 
 def trade_off(pixel: Number, threshold: Number) -> Drawing:
-    dataset = candidates(ASTRONAUT.name)
-    kept, objects = kept_at(dataset, threshold, list(COARSE)), owners(suppress(dataset, "plain", THRESHOLD))
+    kept, (_, objects) = kept_at(ASTRONAUT, threshold, COARSE), usual()
     counts = {
         name: sum(each for each, owner in zip(kept, objects, strict=True) if owner == number)
         for number, name in enumerate(OBJECTS)
     }
-    lost = counts["helmet"] == 0
-    values = counts | {"lost": lost, "doubled": sum(counts.values()) > len(OBJECTS)}
-    return Drawing(standing(dataset, kept, [False] * len(kept)), values=values)
+    values = counts | {"lost": counts["helmet"] == 0, "doubled": sum(counts.values()) > len(OBJECTS)}
+    return Drawing(standing(ASTRONAUT, kept), values=values)
 
 
 def softened(pixel: Number, sigma: Number) -> Drawing:
-    dataset = candidates(COFFEE.name)
-    table = np.array([suppress(dataset, "soft", sigma=stop).scores for stop in SIGMAS])
-    boxes = [Box(*row) for row in dataset.predictions.xyxy]
-    marks: list[Mark] = [outline(box, "overlap") for box in boxes]
+    dataset = candidates(COFFEE)
+    table = np.array([suppress(dataset, "soft", sigma=stop).scores for stop in COARSE])
+    marks: list[Mark] = []
     values: dict[str, Number] = {}
-    for index, (box, corner, side) in enumerate(
-        zip(boxes, (0, 3, 1, 2), ((1, 1), (1, -1), (1, 1), (1, -1)), strict=True)
-    ):
-        marks.append(Label(box.corners[corner], f"{{after_{index}:2}}", "overlap", side))
+    for index, row in enumerate(dataset.predictions.xyxy):
+        marks += [outline(Box(*row), "overlap"), tag(COFFEE, index, f"{{after_{index}:2}}", "overlap")]
         values[f"before_{index}"] = dataset.predictions.scores[index]
-        values[f"after_{index}"] = pick(sigma, list(table[:, index]), SIGMAS)
+        values[f"after_{index}"] = pick(sigma, list(table[:, index]), COARSE)
     return Drawing(marks, values=values)
 
 
@@ -117,11 +136,10 @@ def neighbours(a: Box, b: Box, pixel: Number) -> Drawing:
 
 
 def challenge(pixel: Number, threshold: Number) -> Drawing:
-    dataset = candidates(COFFEE.name)
-    kept = kept_at(dataset, threshold, list(FINE))
+    kept = kept_at(COFFEE, threshold, FINE)
     cup, table, spoon, again = kept
     values = {"kept": sum(kept), "all_kept": cup + table + spoon == 3, "single": again == 0}
-    return Drawing(standing(dataset, kept, [False] * len(kept)), values=values)
+    return Drawing(standing(COFFEE, kept), values=values)
 
 
 LESSON = Lesson(
@@ -137,13 +155,14 @@ LESSON = Lesson(
             f"{THRESHOLD}, and repeats with what is left.",
             "Press Step. Before each press, say what will happen.",
             rounds,
-            knobs=[Slider("turn", f"Turn {{turn:0}} of {ROUNDS}", 0, 0, ROUNDS, pace=0.8)],
+            knobs=[Slider("turn", f"Turn {{turn:0}} of {TURNS}", 0, 0, TURNS, pace=0.8)],
             photo=ASTRONAUT,
-            figures={"[overlap Kept]": "[overlap {kept:0}]", "[b Waiting]": "[b {waiting:0}]"},
+            figures={},
+            chart=Chart(Axis("Box, by score", range(1, 10)), Axis("IoU with the box just kept", (0, 0.5, 1)), rivals),
             remarks={
-                "keeping": "Keep the best box left, which scores {score}.",
-                "dropping": "Drop its look-alikes: {rivals:0}, with IoU {least:2} or more.",
-                "done": "Drop the last {rivals:0}. That leaves one box on each object.",
+                "keeping": "Keep box {leader:0}, the best left, with a score of {score:2}.",
+                "dropping": "Drop what is above the line. That leaves {waiting:0} to settle.",
+                "done": "None is left, and each object has one box.",
             },
         ),
         Step(
@@ -155,7 +174,7 @@ LESSON = Lesson(
             trade_off,
             knobs=[Slider("threshold", "Threshold {threshold:2}", 0.75, COARSE[0], 1, 0.05)],
             photo=ASTRONAUT,
-            figures={f"On the {name}": f"[overlap {{{name}:0}}]" for name in OBJECTS},
+            figures={name.capitalize(): f"[overlap {{{name}:0}}]" for name in OBJECTS},
             remarks={
                 "lost": "The astronaut's box has suppressed the helmet.",
                 "doubled": "Each duplicate will count as a false positive.",
@@ -168,7 +187,7 @@ LESSON = Lesson(
             "sinks and a neighbour only slips down the ranking.",
             "Lower σ. The smaller it is, the more this acts like plain NMS.",
             softened,
-            knobs=[Slider("sigma", "σ = {sigma:2}", 0.5, SIGMAS[0], 1, 0.05)],
+            knobs=[Slider("sigma", "σ = {sigma:2}", 0.5, COARSE[0], 1, 0.05)],
             photo=COFFEE,
             figures={},
             table=[
@@ -181,9 +200,9 @@ LESSON = Lesson(
             "DIoU NMS asks about centres",
             "Duplicates tend to share a centre, and neighbours in a crowd don't. With DIoU as the overlap, "
             f"[b a weaker box] that is off centre from [a the kept one] gets a discount. The threshold is {THRESHOLD}.",
-            "Centre [b B] on [a A] without changing its size.",
+            "Nudge [b B] left and right. The two rules differ only in a narrow band.",
             neighbours,
-            {"a": Box(100, 40, 220, 280), "b": Box(100, 40, 220, 166)},
+            {"a": Box(60, 60, 210, 260), "b": Box(108, 60, 258, 260)},
             locked=["a"],
             view=Box(0, 0, 320, 320),
             figures={"[overlap IoU]": "[overlap {iou}]", "DIoU": "{diou}"},

@@ -83,13 +83,13 @@ def slide_chart(x: Axis, ticks: Sequence[float], *names: str) -> Chart:
         level = Box.around(a.centre[0], b.centre[1], b.width, b.height)
         slid = [Overlap(a, moved(level, shift)) for shift in shifts]
         marks: list[Mark] = []
-        styles: list[tuple[Role, Stroke, int]] = [("overlap", "solid", -1), ("penalty", "dashed", 1)]
-        for name, (role, stroke, side) in zip(names, styles, strict=False):
+        styles: list[tuple[Role, Stroke, str, int]] = [("overlap", "solid", "—", 1), ("penalty", "dashed", "- -", -1)]
+        for name, (role, stroke, key, side) in zip(names, styles, strict=False):
             variant = VARIANTS[name]
             curve = [(shift, variant.of(each)) for shift, each in zip(shifts, slid, strict=True)]
             marks += [
                 Line([curve], role, stroke),
-                Label(curve[0], variant.label, role, (1, side)),
+                Label((first if side > 0 else last, ticks[-1]), f"{key} {variant.label}", role, (side, 1)),
                 Dot((offset, variant.of(Overlap(a, b))), role, shown=(offset >= first) & (offset <= last)),
             ]
         return marks

@@ -12,6 +12,7 @@ GRID = Box(0, 0, 16, 12)
 PHOTO = sample("coffee")
 CUP = Box(173, 18, 408, 307)
 INPUT_SIDE = 640
+LARGEST_HALF = float(np.finfo(np.float16).max)
 PLACES = (100, 600, 1200, 2400)
 SPECK, ORIGINAL = Box(1012, 508, 1036, 532), 1920
 
@@ -136,8 +137,8 @@ LESSON = Lesson(
             "float16",
             "float16 runs out of digits",
             "Half precision keeps about three significant digits, so near x = {origin:px} it counts in steps of "
-            "{spacing:px} px. Areas fare worse: past " + f"{np.finfo(np.float16).max:,.0f}" + " they overflow, and "
-            "a 256 px square is enough. Convert to a wider type before any IoU.",
+            f"{{spacing:px}} px. Areas fare worse: past {LARGEST_HALF:,.0f} they overflow, and a "
+            f"{np.ceil(np.sqrt(LARGEST_HALF)):.0f} px square is enough. Convert to a wider type before any IoU.",
             "Move the same pair nearer to the image's corner, where the numbers are small.",
             half_precision,
             knobs=[SLIDE, Choice("place", "Near x =", [f"{place:,}" for place in PLACES], start=2)],
@@ -149,13 +150,14 @@ LESSON = Lesson(
         Step(
             "resize",
             "There and back again",
-            f"A {ORIGINAL} px image is shrunk for the network, and [a this {SPECK.width} px box] is cut to whole pixels "
-            "there. Each of those is {cell:px} px of the original, so [b it comes back] in the wrong place. "
+            f"A {ORIGINAL} px image is shrunk for the network, and [a this {SPECK.width} px box] is cut to whole "
+            "pixels there. Each of those is {cell:px} px of the original, so [b it comes back] in the wrong place. "
             "Keep fractions until the very end.",
             "Shrink the network's input.",
             resized,
             knobs=[Slider("side", "Input {side:px} px", 224, 128, 640, 32)],
             view=Box(996, 496, 1048, 542),
+            code="x1  # {a.x1:px}\n[b int(x1 * scale) / scale]  # {b.x1:px}",
         ),
         Step(
             "letterbox",
@@ -167,7 +169,8 @@ LESSON = Lesson(
             letterboxed,
             knobs=[Choice("undone", "Undo", ("nothing", "as a plain resize", "padding, then scale"), start=1)],
             photo=PHOTO,
-            view=Box(0, 0, 600, 470),
+            view=Box(0, -30, 600, 470),
+            code="x = x / scale\ny = (y - pad) / scale",
             remarks={
                 "raw": "Too low and too large.",
                 "stretched": "Squeezed towards the middle, yet near enough to go unnoticed.",

@@ -146,8 +146,8 @@ def by_class(pixel: Number, threshold: Number) -> Drawing:
     for index, row in enumerate(dataset.predictions.xyxy):
         hit = pick(threshold, [1.0 * result.hit[index] for result in results], TEN_THRESHOLDS)
         marks += [outline(Box(*row), "overlap", shown=hit), outline(Box(*row), "b", "dashed", hit == 0)]
-    for (x1, _, _, y2), label in zip(dataset.truth.xyxy, dataset.truth.label, strict=True):
-        marks.append(Label((x1, y2), names[label], "a", (1, -1)))
+    for (x1, y1, _, _), label in zip(dataset.truth.xyxy, dataset.truth.label, strict=True):
+        marks.append(Label((x1, y1), names[label], "a", (1, 1)))
     return Drawing(marks, values=values)
 
 

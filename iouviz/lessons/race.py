@@ -15,8 +15,8 @@ LOSSES = ("iou", "giou", "diou", "ciou", "eiou", "siou")
 TRUTH = Box(300, 160, 400, 240)
 FAR = Box(150, 70, 230, 160)
 VIEW = Box(90, 20, 490, 340)
-TIME = Slider("move", "Move {move:0}", 0, 0, MOVES, pace=30)
-LOSS_CURVES = Chart(Axis("Move", range(0, MOVES + 1, 50)), Axis("Loss", (0, 1, 2)))
+TIME = Slider("move", "Move {move:0}", 0, 0, MOVES, pace=40)
+LOSS_CURVES = Chart(Axis("Move", range(0, MOVES + 1, 100)), Axis("Loss", (0, 1, 2)))
 _ARROW = 9000  # pixels of arrow for a slope of one a pixel
 
 
@@ -80,8 +80,9 @@ LESSON = Lesson(
         race(
             "apart",
             "From far away",
-            "Repeat that move, and the box descends. IoU's loss is flat here, so its box never leaves "
-            f"[b the start]. GIoU's grows to fill the empty space, and then closes in. It arrives at IoU {ARRIVED}.",
+            "Repeat that move, shortening it as IoU rises, and the box descends. IoU's loss is flat here, so its "
+            "box never leaves [b the start]. GIoU's grows into the empty space and closes in, arriving when IoU "
+            f"reaches {ARRIVED}.",
             "Press Play. Then drag [b the start] until it just overlaps [a the truth].",
             FAR,
             LOSSES[:2],

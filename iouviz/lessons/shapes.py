@@ -15,7 +15,7 @@ from iouviz.rotated import RotatedOverlap, area_inside
 COFFEE, CAT = sample("coffee"), sample("chelsea")
 CUP, SPOON, CAT_BOX = Box(173, 18, 408, 307), Box(326, 66, 425, 326), Box(0, 0, 399, 300)
 CROP = Box(150, 40, 570, 360)
-PLANKS = {"a": Box.around(200, 150, 260, 40, -40), "b": Box.around(200, 150, 260, 40, -25)}
+PLANKS = {"a": Box.around(200, 150, 280, 30, -42), "b": Box.around(200, 150, 280, 30, -30)}
 PLANKS_VIEW = Box(20, 0, 380, 300)
 _COFFEE_PIXELS = COFFEE.pixels()
 
@@ -92,10 +92,11 @@ LESSON = Lesson(
             "rotated",
             "Turned objects",
             "[a This plank] fills only {fill:0}% of the thin upright box round it. Upright boxes then mostly compare "
-            "background, and hardly notice a wrong angle. Ships, text and anything seen from above need turned boxes.",
+            "background, and forgive a wrong angle. Ships, text and anything seen from above need turned boxes.",
             "Turn [b B] by its round handle, or with the [ and ] keys.",
             turned,
             PLANKS,
+            locked=["a"],
             turnable=True,
             view=PLANKS_VIEW,
             figures=TURNED,
@@ -145,7 +146,7 @@ LESSON = Lesson(
             knobs=[Choice("mend", "x1, x2 =", ("`x1, x2`", "`W-x1, W-x2`", "`W-x2, W-x1`"))],
             photo=as_photo("mirrored", ImageOps.mirror(_COFFEE_PIXELS)),
             remarks={
-                "left_behind": "The network is being taught that the saucer is a spoon.",
+                "left_behind": "The network is being taught that a cup's handle is a spoon.",
                 "inverted": "It looks right, but x1 is now beyond x2.",
                 "right": "Mirrored, with the corners in order.",
             },
@@ -160,6 +161,7 @@ LESSON = Lesson(
             knobs=[Choice("mend", "The label is", ("as it was", "shifted", "shifted and clipped"))],
             photo=as_photo("cropped", _COFFEE_PIXELS.crop(CROP[:4])),
             view=Box(-20, -60, 440, 350),
+            code=f"x = clip(x - {CROP.x1}, 0, {CROP.width})\ny = clip(y - {CROP.y1}, 0, {CROP.height})",
         ),
         Step(
             "challenge",

@@ -35,8 +35,8 @@ def two_sizes(pixel: Number, slip: Number) -> Drawing:
 
 
 def one_size(pixel: Number, side: Number, slip: Number) -> Drawing:
-    overlap = slipped(side, slip)
-    return pair(overlap.a, overlap.b, pixel)
+    overlap, margin = slipped(side, slip), (LARGEST - side) / 2
+    return pair(moved(overlap.a, margin, margin), moved(overlap.b, margin, margin), pixel)
 
 
 def curve(pixel: Number, side: Number, slip: Number) -> list[Mark]:

@@ -26,8 +26,9 @@ export class Chart {
     const svg = holder.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
     Object.assign(svg, { role: "img", ariaLabel: `Chart of ${this.axes[1].label} against ${this.axes[0].label}` });
     this.rules = add(svg, "g", { class: "axes" });
+    this.plot = add(svg, "g");
     this.program = compile(nodes, outputs);
-    this.moveMarks = buildMarks(marks, add(svg, "g"), add(holder, "div", { "aria-hidden": true }));
+    this.moveMarks = buildMarks(marks, this.plot, add(holder, "div", { "aria-hidden": true }));
     this.#rule();
     this.observer.observe(holder);
   }
@@ -40,6 +41,7 @@ export class Chart {
     const share = ({ ticks }, value) => (value - ticks[0]) / (ticks.at(-1) - ticks[0]);
     this.toScreen = ([across, up]) => [left + share(x, across) * (right - left), bottom + share(y, up) * (top - bottom)];
     const write = (text, at, anchor) => (add(this.rules, "text", { x: at[0], y: at[1], "text-anchor": anchor }).textContent = text);
+    this.plot.style.clipPath = `rect(${top - 8}px ${right + 8}px ${bottom + 8}px ${left - 8}px) view-box`;
     this.rules.replaceChildren();
     for (const tick of x.ticks) write(formatNumber(tick, "px"), [this.toScreen([tick, 0])[0], bottom + 1.2 * em], "middle");
     for (const tick of y.ticks) {

@@ -48,7 +48,7 @@ export class Race {
     for (const racer of this.racers) {
       racer.history = [];
       for (let move = 0, box = boxes.b; move <= data.race.moves; move++) {
-        const [loss, arrived, ...following] = racer.move([...boxes.a, ...box, 1, move]);
+        const [loss, arrived, ...following] = racer.move([...boxes.a, ...box]);
         racer.history.push({ box, loss, arrived });
         box = following;
       }
@@ -69,7 +69,7 @@ export class Race {
       set(trail, { d: pathThrough(past.map((each) => view.toScreen(centreOf(each.box)))) });
       set(box, { d: knobs.move ? pathThrough(CORNERS.map((corner) => gripPoint(view, now.box, corner)), true) : "" });
       if (curve) set(curve, { d: pathThrough(past.map(({ loss }, move) => this.chart.toScreen([move, loss]))) });
-      standing.textContent = arrival <= knobs.move ? `✓ ${arrival} moves` : `loss ${formatNumber(now.loss, 2)}`;
+      standing.textContent = arrival <= knobs.move ? `✓ in ${arrival}` : `loss ${formatNumber(now.loss, 2)}`;
     }
   }
 }

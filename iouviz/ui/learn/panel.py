@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from iouviz.lessons.model import Choice, Slider, Step
-from iouviz.markup import to_html
+from iouviz.markup import to_html, to_spans
 from iouviz.ui.canvas import panels
 
 
@@ -44,10 +44,15 @@ def _formula(lines: Sequence[str]) -> str:
 
 
 def _code(code: str) -> str:
-    """Comments line up in a column of their own."""
-    lines = (line.partition("  # ") for line in code.splitlines())
+    """Comments line up in a column of their own, and the type shrinks if the longest line needs it to."""
+    lines = [line.partition("  # ") for line in code.splitlines()]
     cells = "".join(_each("code", [text]) + _each("i", [note and f"# {note}"]) for text, _, note in lines)
-    return f'<div class="code" data-testid="code">{cells}</div>'
+    letters = max(len(_plain(text)) for text, _, _ in lines) + len("# 10,000")
+    return f'<div class="code" style="--letters: {letters}">{cells}</div>'
+
+
+def _plain(text: str) -> str:
+    return "".join(words for words, _ in to_spans(text, lambda name: 0.0))
 
 
 def _remarks(remarks: Mapping[str, str]) -> str:
@@ -63,7 +68,8 @@ def _goals(goals: Mapping[str, str], moral: str) -> str:
     )
     outcome = (
         '<p class="quiet" data-unless="solved" data-testid="unsolved">Not yet.</p>'
-        f'<p class="solved" data-when="solved" data-testid="solved"><b class="ink-overlap">Solved.</b> {to_html(moral)}</p>'
+        f'<p class="solved" data-when="solved" data-testid="solved">'
+        f'<b class="ink-overlap">Solved.</b> {to_html(moral)}</p>'
     )
     return f'<ul class="goals">{items}</ul><div class="remarks" aria-live="polite">{outcome}</div>'
 

@@ -75,8 +75,8 @@ def _race(step: Step) -> dict[str, Any]:
 
 @cache
 def _racer(name: str) -> dict[str, Any]:
-    def draw(a: Box, b: Box, pixel: Number, move: Number) -> Drawing:
-        following = dict(zip(Box._fields, descent.advance(name, a, b, move), strict=True))
+    def draw(a: Box, b: Box, pixel: Number) -> Drawing:
+        following = dict(zip(Box._fields, descent.advance(name, a, b), strict=True))
         return Drawing([], values={"loss": descent.loss(name, a, b), "arrived": descent.has_arrived(a, b), **following})
 
     light, dark, dashes = _LIVERIES[name]
@@ -85,5 +85,5 @@ def _racer(name: str) -> dict[str, Any]:
         "name": name,
         "label": VARIANTS[name].label,
         "style": style,
-        "json": trace(draw, "", knobs=["move"])["json"],
+        "json": trace(draw, "")["json"],
     }

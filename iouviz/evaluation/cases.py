@@ -37,7 +37,14 @@ class Cases:
 
     def images(self, dataset: Dataset) -> Indices:
         """The image that each case is on."""
-        image, predicted = np.empty(len(self), np.intp), self.prediction != NONE
-        image[predicted] = dataset.predictions.image[self.prediction[predicted]]
-        image[~predicted] = dataset.truth.image[self.truth[~predicted]]
-        return image
+        return self._either(dataset.predictions.image, dataset.truth.image)
+
+    def labels(self, dataset: Dataset) -> Indices:
+        """The class that each case counts towards."""
+        return self._either(dataset.predictions.label, dataset.truth.label)
+
+    def _either(self, of_predictions: Indices, of_truths: Indices) -> Indices:
+        values, predicted = np.empty(len(self), np.intp), self.prediction != NONE
+        values[predicted] = of_predictions[self.prediction[predicted]]
+        values[~predicted] = of_truths[self.truth[~predicted]]
+        return values

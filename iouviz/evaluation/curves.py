@@ -24,6 +24,11 @@ class ClassCurve(NamedTuple):
     hit: Flags
     cases: Cases
 
+    def corners(self, most: int) -> Indices:
+        """Enough points to draw it: precision only turns at a hit, or just before one."""
+        turning = np.flatnonzero(self.hit | np.append(self.hit[1:], True)[: len(self.hit)])
+        return turning[spread(len(turning), most)]
+
 
 class MeanCurve(NamedTuple):
     """The envelope of precision at 101 recalls, for each class that has truth and as their mean."""
@@ -122,3 +127,12 @@ def best_cut(at: AtThreshold) -> Cut:
     """The cut with the highest overall F1; the lowest such, and no cut at all if nothing hits."""
     cuts, counts = counts_by_cut(at)
     return cut_at(at, float(cuts[counts.f1.argmax()]) if len(cuts) else 0.0)
+
+
+def spread(count: int, most: int) -> Indices:
+    """At most `most` of `count` rows, evenly spaced, with the first and the last.
+
+    >>> spread(9, 3), spread(2, 3)
+    (array([0, 4, 8]), array([0, 1]))
+    """
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)

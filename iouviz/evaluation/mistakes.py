@@ -41,6 +41,14 @@ class Confusion(NamedTuple):
         matrix[true, predicted] = counts
         return matrix
 
+    def busiest(self, most: int) -> Indices:
+        """At most so many classes, in order: first those confused with another, then those with most boxes."""
+        true, predicted, counts = self.cells()
+        confused = (true != predicted) & (true != NONE) & (predicted != NONE)
+        labels = np.concatenate([true, predicted])
+        boxes, mixed = (np.bincount(labels + 1, np.tile(weight, 2))[1:] for weight in (counts, counts * confused))
+        return np.sort(np.lexsort((-boxes, -mixed))[: min(most, np.count_nonzero(boxes))])
+
     def cell(self, true: int, predicted: int) -> Cases:
         return self.cases.take((self.true == true) & (self.predicted == predicted))
 

@@ -1,12 +1,13 @@
 """A data set's figures under one protocol. Each is computed when first asked for, from overlaps measured once."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from iouviz.detections import Dataset, Flags, Indices
+from iouviz.detections import Category, Dataset, Flags, Indices
 from iouviz.doctor import Finding, diagnose
 from iouviz.evaluation.cases import Cases
 from iouviz.evaluation.limit import limit_findings
@@ -134,13 +135,7 @@ class Evaluation:
 
     @cached_property
     def class_names(self) -> list[str]:
-        """Each class's name, with its id added where two share a name."""
-        classes = self.dataset.classes
-        uses = Counter(name for name, _ in classes)
-        return [
-            name if uses[name] == 1 else f"{name} ({row if id_ is None else id_})"
-            for row, (name, id_) in enumerate(classes)
-        ]
+        return distinct_names(self.dataset.classes)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -169,6 +164,15 @@ class Evaluation:
 
 
 _NAMED_THRESHOLDS = {"coco": {"AP50": 0.5, "AP75": 0.75}, "ultralytics": {"AP50": 0.5}}
+
+
+def distinct_names(classes: Sequence[Category]) -> list[str]:
+    """Each class's name, with its id added where two share a name."""
+    uses = Counter(name for name, _ in classes)
+    return [
+        name if uses[name] == 1 else f"{name} ({row if id_ is None else id_})"
+        for row, (name, id_) in enumerate(classes)
+    ]
 
 
 def areas(dataset: Dataset) -> tuple[Floats, Floats]:

@@ -1,0 +1,1 @@
+"""The Evaluate page: a module for each tab, and the charts and case list that they share."""

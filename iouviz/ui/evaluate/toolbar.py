@@ -1,0 +1,84 @@
+"""Evaluate's own part of the toolbar: the protocol, the filters and the reports."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from iouviz.evaluation.html_report import html_report
+from iouviz.evaluation.reports import csv_report, json_report
+from iouviz.evaluation.result import Evaluation, distinct_names
+from iouviz.evaluation.study import Filters, View
+from iouviz.protocols import PROTOCOLS, Protocol, protocol_of
+from iouviz.ui import shell
+from iouviz.ui.evaluate.state import settings
+from iouviz.ui.widgets import bound
+from iouviz.ui.workspace import Workspace
+from iouviz.work import Work
+
+_REPORTS: dict[str, Callable[[Evaluation], bytes]] = {"html": html_report, "csv": csv_report, "json": json_report}
+
+
+def usable_protocols(work: Work) -> list[str]:
+    """Boxes that are fractions of an unknown size have no pixels to add 1 to."""
+    return [name for name, rules in PROTOCOLS.items() if not (rules.inclusive and work.dataset.truth.normalised)]
+
+
+def protocol(space: Workspace, work: Work) -> Protocol:
+    names = usable_protocols(work)
+    if space.protocol not in names:
+        space.protocol = names[0]
+    st.selectbox("Protocol", names, width=140, **bound("protocol", space.protocol, partial(setattr, space, "protocol")))
+    rules = protocol_of(space.protocol)
+    return protocol_of(rules, limit=settings().limit) if rules.limit else rules
+
+
+def filters(work: Work, rules: Protocol) -> None:
+    chosen = settings()
+
+    def binding(name: str) -> dict[str, Any]:
+        def change(value: Any) -> None:
+            chosen.filters = chosen.filters._replace(**{name: value})
+
+        return bound(name, getattr(chosen.filters, name), change)
+
+    with st.popover("Filter", icon=":material/filter_alt:" if chosen.filters != Filters() else None):
+        unsized = work.dataset.truth.normalised
+        label = "Leave out truths below this area, in px²" + " (needs the image size)" * unsized
+        st.number_input(label, 0.0, step=64.0, format="%g", disabled=unsized, **binding("minimum_area"))
+        st.toggle("Ignore class", **binding("ignore_class"))
+        _merging(work)
+        if rules.limit:
+            label = "Most predictions of a class on an image"
+            st.number_input(label, 1, step=100, **bound("limit", rules.limit, partial(setattr, chosen, "limit")))
+
+
+def _merging(work: Work) -> None:
+    chosen = settings()
+    merges, ignored = chosen.filters.merges, chosen.filters.ignore_class
+
+    def merge() -> None:
+        chosen.filters = chosen.filters._replace(merges=(*merges, tuple(st.session_state["merging"])))
+        st.session_state["merging"] = []
+
+    taken = {name for group in merges for name in group}
+    free = [name for name in distinct_names(work.dataset.classes) if name not in taken]
+    picked = st.multiselect("Classes to count as one", free, key="merging", disabled=ignored)
+    st.button("Merge", on_click=merge, disabled=len(picked) < 2 or ignored)
+
+
+def export(view: View) -> None:
+    chosen = settings()
+
+    def report(kind: str, at_threshold: bool) -> bytes:
+        return _REPORTS[kind](view.alone if at_threshold else view.result)
+
+    with st.popover("Export"):
+        shell.caption("Each report states its protocol, thresholds, files, filters and mends.")
+        label = f"Score at IoU {view.iou:g} alone, in place of the protocol's thresholds"
+        st.checkbox(label, **chosen.bind("report_at_threshold"))
+        with st.container(horizontal=True):
+            for kind in _REPORTS:
+                make = partial(report, kind, chosen.report_at_threshold)
+                st.download_button(kind.upper(), make, f"evaluation.{kind}", key=f"report_{kind}", on_click="ignore")

@@ -40,7 +40,8 @@ def pairwise(count, random):
     tracemalloc.stop()
     report(
         f"`pairwise`, {count:,} × {count:,}",
-        f"{duration(ours)}, {plain / ours:.1f}× NumPy broadcasting, {rust / ours:.1f}× powerboxes; {extra / 1e6:.1f} MB extra",
+        f"{duration(ours)}, {plain / ours:.1f}× NumPy broadcasting, {rust / ours:.1f}× powerboxes; "
+        f"{extra / 1e6:.1f} MB extra",
         "1.5× NumPy; 64 MB",
         plain / ours >= 1.5 and extra <= 64e6,
     )

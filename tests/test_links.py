@@ -19,7 +19,8 @@ KEPT_LINKS = {
     "a=50,50,150,150&b=100,100,200,200&format=xyxy&variant=giou": Scene(
         Box(50, 50, 150, 150), Box(100, 100, 200, 200), variant=VARIANTS["giou"]
     ),
-    "a=0.5,0.5,0.5,0.5&b=0.5,0.5,1,1&format=yolo&variant=iou&size=600x400&inclusive=1&threshold=0.3&map=1&photo=coffee": (
+    "a=0.5,0.5,0.5,0.5&b=0.5,0.5,1,1&format=yolo&variant=iou&size=600x400"
+    "&inclusive=1&threshold=0.3&map=1&photo=coffee": (
         Scene(
             Box(150, 100, 450, 300),
             Box(0, 0, 600, 400),

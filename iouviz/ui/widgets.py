@@ -9,7 +9,11 @@ T = TypeVar("T")
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Keyword arguments that make a widget show `value`, and pass the person's changes to `on_change`."""
+    """Keyword arguments that make a widget show `value`, and pass the person's changes to `on_change`.
+
+    If the value or the options may change while the person is doing something else, change `key` with them: otherwise
+    the browser's old value can arrive late and pass for a change.
+    """
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}

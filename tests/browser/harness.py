@@ -1,6 +1,7 @@
 """Starts the real app and a real browser, for tests, benchmarks and screenshots."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -68,9 +69,25 @@ def settle(page):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).first.click()
+    field = page.get_by_role("combobox", name=label)
+    field.click()
+    field.fill(option)
+    page.get_by_role("listbox").last.get_by_role("option", name=option).first.click()
     settle(page)
+
+
+def upload(page, **paths):
+    """Send files through "Open files", each to the uploader whose label starts with the keyword."""
+    page.get_by_role("button", name="Open files").click()
+    for label, files in paths.items():
+        uploader = page.get_by_test_id("stFileUploader").filter(has_text=re.compile(f"^{label}"))
+        field = uploader.locator("input[type=file]").element_handle()
+        field.set_input_files(files)
+        # The uploader is replaced once its files have been read.
+        page.wait_for_function("field => !field.isConnected", arg=field, timeout=120_000)
+        settle(page)
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stPopoverBody").wait_for(state="hidden")
 
 
 def number(locator):

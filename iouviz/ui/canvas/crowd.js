@@ -68,7 +68,8 @@ export class Crowd {
       Object.assign(pen, { strokeStyle: ink, lineWidth: width });
       pen.stroke();
     };
-    for (const { row, points } of visible.toReversed()) {
+    // Truths go underneath, where they show through the gaps in a prediction's dashes.
+    for (const { row, points } of visible.toReversed().sort((one, other) => (one.row.side === "b") - (other.row.side === "b"))) {
       const width = crowded || row.faint ? 1.25 : 2.5;
       pen.globalAlpha = (row.faint ? 0.6 : 1) * (selected ? 0.35 : 1);
       pen.setLineDash(row.side === "b" ? (crowded ? [4, 2] : [9, 5]) : []);

@@ -47,7 +47,6 @@ class Inspector {
   #select(row, partner = this.byId.get(row?.partner)) {
     [this.selected, this.partner] = [row, partner];
     this.editKey = newKey();
-    this.roster.show(this.sheet.rows, row);
     this.#pair();
   }
 
@@ -55,7 +54,7 @@ class Inspector {
   #choose(row, { send = true } = {}) {
     this.#select(row);
     this.canvas.sync.record("select", row?.id ?? null);
-    if (send) this.canvas.sync.sendSoon();
+    if (send) this.canvas.sync.send();
     const { view } = this.canvas;
     if (send && row && !view.suits(row.box, 0.02)) this.canvas.look((view) => view.fit(row.box, 0.25));
     else this.canvas.draw();
@@ -87,6 +86,7 @@ class Inspector {
 
   draw() {
     const { view, stage } = this.canvas;
+    this.roster.show(this.sheet.rows, this.selected);
     const outline = (this.selected && this.focus?.id === this.selected.id && this.focus.outline) || [];
     const theme = getComputedStyle(stage).colorScheme;
     const key = [view.key, this.sheet.key, this.selected?.id, outline.length, theme].join();

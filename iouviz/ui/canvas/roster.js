@@ -2,7 +2,7 @@
 
 import { add, limit, set } from "./dom.js";
 
-const ROW_HEIGHT = 46;
+const ROW_HEIGHT = 58;
 
 export class Roster {
   #rows = [];
@@ -11,6 +11,7 @@ export class Roster {
   /** @param {HTMLElement} list @param {(row: any) => void} select */
   constructor(list, select) {
     this.list = list;
+    this.list.hidden = true;
     this.sheet = add(list, "div", { role: "presentation" });
     list.addEventListener("scroll", () => this.#draw());
     new ResizeObserver(() => this.#draw()).observe(list);
@@ -27,6 +28,7 @@ export class Roster {
   }
 
   show(rows, selected) {
+    if (rows === this.#rows && selected === this.#selected) return;
     const moved = selected && selected.id !== this.#selected?.id;
     [this.#rows, this.#selected] = [rows, selected];
     this.list.hidden = !rows.length;

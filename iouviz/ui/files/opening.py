@@ -33,7 +33,7 @@ def open_files(space: Workspace, slots: Sequence[Slot] = ("truth", "predictions"
             shell.problem(space.problem)
         st.caption(
             "COCO, YOLO, VOC, CSV, text, JSON lists, LabelMe, CVAT, Label Studio, DOTA, KITTI, VIA or CreateML. "
-            "Add a file of class names with the boxes that it names."
+            "Add a file of class names with the boxes that it names. Up to 512 MB a file."
         )
         if not space.own.work.example:
             st.button("Close all", on_click=_guarded(space, space.intake.close))

@@ -1,7 +1,7 @@
 """The row below Inspect's picture: what can be done to the selected box, and undoing it."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
@@ -23,17 +23,21 @@ def edit_bar(space: Workspace, shot: Shot, partner: Ref | None, *, editable: boo
     desk = space.inspected
     ref = space.selected if shot.local(space.selected) is not None else None
 
-    def step(action: str) -> None:
-        getattr(desk, action)()
+    def step(action: Callable[[], None]) -> None:
+        action()
         space.select(None)
+
+    def delete_selected() -> None:
+        if space.selected:
+            delete(space, space.selected)
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         _class_field(space, shot, ref if editable else None)
-        st.button("Delete", disabled=not (ref and editable), on_click=partial(delete, space, ref) if ref else None)
+        st.button("Delete", disabled=not (ref and editable), on_click=delete_selected)
         open_pair(space, shot, ref, partner)
         st.space("stretch")
-        st.button("Undo", icon=":material/undo:", disabled=not desk.can_undo, on_click=step, args=("undo",))
-        st.button("Reset", disabled=not desk.can_reset, on_click=step, args=("reset",))
+        st.button("Undo", icon=":material/undo:", disabled=not desk.can_undo, on_click=step, args=(desk.undo,))
+        st.button("Reset", disabled=not desk.can_reset, on_click=step, args=(desk.reset,))
 
 
 def _class_field(space: Workspace, shot: Shot, ref: Ref | None) -> None:
@@ -52,7 +56,8 @@ def _class_field(space: Workspace, shot: Shot, ref: Ref | None) -> None:
         accept_new_options=True,
         disabled=not ref,
         width=240,
-        **bound("relabel", current, relabel),
+        # A field of its own for each box, or the last one's class could arrive late and relabel this one.
+        **bound(f"relabel_{ref}_{current}", current, relabel),
     )
 
 

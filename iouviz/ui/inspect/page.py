@@ -42,6 +42,8 @@ def inspect(space: Workspace) -> None:
         if space.guest:
             _guest_banner(space)
         attention(space, work)
+        if space.intake.question:
+            return
         show_findings(space, findings)
 
     inclusive, short = verdicts.protocol.inclusive, bool(findings or space.guest)

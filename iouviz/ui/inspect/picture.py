@@ -23,24 +23,20 @@ from iouviz.ui.widgets import memo
 from iouviz.ui.workspace import Workspace
 
 _PANEL = f"""
-<div class="focus" tabindex="0" role="group" aria-label="The selected box" data-testid="focus">
-  <div data-unless="selected">
-    <p data-text="summary"></p>
-    <p class="quiet">Select a box in the picture or the table to see why. Drag it to see what would change.</p>
-  </div>
-  <div data-when="selected">
-    <div class="pair">
-      {panels.metrics(["iou"])}
-      <div>
-        <p class="ink-a" data-when="has_a">A: <span data-text="a"></span></p>
-        <p class="ink-b" data-when="has_b">B: <span data-text="b"></span></p>
-      </div>
-    </div>
-    <p data-text="sentence"></p>
-    <p class="quiet" data-text="notes"></p>
-  </div>
-</div>
+<p data-text="summary" role="status"></p>
 <div class="roster" role="listbox" tabindex="0" aria-label="Boxes and their verdicts"></div>
+<p class="quiet hint" data-unless="selected">Select a box to look closer. Drag it to see what would change.</p>
+<div class="focus" data-when="selected" tabindex="0" role="group" aria-label="The selected box">
+  <div class="pair">
+    <div data-when="paired">{panels.metrics(["iou"])}</div>
+    <div>
+      <p class="ink-a" data-when="has_a">A: <span data-text="a"></span></p>
+      <p class="ink-b" data-when="has_b">B: <span data-text="b"></span></p>
+    </div>
+  </div>
+  <p data-text="sentence"></p>
+  <p class="quiet" data-text="notes"></p>
+</div>
 """
 
 
@@ -104,7 +100,7 @@ def _live(rotated: bool, inclusive: bool) -> Live:
             *(mark._replace(shown=has_a) for mark in box_marks(a, "a", "A")[1:]),
             *(mark._replace(shown=has_b) for mark in box_marks(b, "b", "B")[1:]),
         ]
-        values = {"has_a": has_a, "has_b": has_b, "selected": has_a + has_b}
+        values = {"has_a": has_a, "has_b": has_b, "selected": has_a + has_b, "paired": has_a * has_b}
         return Drawing(marks, overlap, values | {"iou_decimals": decimals_needed(overlap.iou, [threshold])})
 
     return trace(draw, _PANEL, knobs=("has_a", "has_b", "turned", "threshold"))

@@ -1,10 +1,12 @@
 """The row above Inspect's picture."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
+from iouviz.detections import ImageInfo
 from iouviz.matching import Matcher
 from iouviz.ui.inspect.state import settings
 from iouviz.ui.widgets import bound, memo
@@ -22,19 +24,23 @@ def image_picker(space: Workspace, work: Work) -> int:
     if space.image is None or space.image >= len(images):
         # The sample opens on its clearest photograph, and people's own files on their worst.
         space.image = 0 if work.example else next((image for image in order if work.photos[image]), order[0])
-    uses = memo("name_uses", (images,), lambda: Counter(image.name for image in images))
+    names = memo("image_names", (images,), lambda: _distinct_names(images))
 
-    def show(image: int) -> None:
-        space.image = image
+    def show(name: str) -> None:
+        space.image = names.index(name)
         space.select(None)
 
     st.selectbox(
         "Image, worst first" if len(images) > 1 else "Image",
-        dict.fromkeys([*order, space.image]),
-        format_func=lambda at: images[at].name + f" ({at + 1})" * (uses[images[at].name] > 1),
-        **bound("image", space.image, show),
+        dict.fromkeys(names[image] for image in (*order, space.image)),
+        **bound(f"image_{id(images)}", names[space.image], show),
     )
     return space.image
+
+
+def _distinct_names(images: Sequence[ImageInfo]) -> list[str]:
+    uses = Counter(image.name for image in images)
+    return [image.name + f" ({place})" * (uses[image.name] > 1) for place, image in enumerate(images, 1)]
 
 
 def _worst_first(space: Workspace, work: Work) -> list[int]:

@@ -43,7 +43,7 @@ def laid_out(pixel: Number, size: Number, ratio: Number) -> Drawing:
     return Drawing(marks, values={"count": len(anchors)})
 
 
-def labelled(a: Box, anchors: Sequence[Box], lower: Number = LOWER, upper: Number = UPPER) -> Drawing:
+def assigned(a: Box, anchors: Sequence[Box], lower: Number = LOWER, upper: Number = UPPER) -> Drawing:
     """`iouviz.anchors.assign` for one truth, without its branches."""
     ious = [Overlap(a, anchor).iou for anchor in anchors]
     best, unclaimed = reduce(np.maximum, ious), True
@@ -61,15 +61,15 @@ def labelled(a: Box, anchors: Sequence[Box], lower: Number = LOWER, upper: Numbe
 
 
 def usual(a: Box, pixel: Number) -> Drawing:
-    return labelled(a, anchors_of(SIZE.start, RATIO.start))
+    return assigned(a, anchors_of(SIZE.start, RATIO.start))
 
 
 def thresholds(a: Box, pixel: Number, lower: Number, upper: Number) -> Drawing:
-    return labelled(a, anchors_of(SIZE.start, RATIO.start), lower, upper)
+    return assigned(a, anchors_of(SIZE.start, RATIO.start), lower, upper)
 
 
 def designed(a: Box, pixel: Number, size: Number, ratio: Number) -> Drawing:
-    return labelled(a, anchors_of(size, ratio))
+    return assigned(a, anchors_of(size, ratio))
 
 
 def challenge(a: Box, pixel: Number, size: Number, ratio: Number) -> Drawing:

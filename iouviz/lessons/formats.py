@@ -5,12 +5,10 @@ from iouviz.formats import FORMATS, Size
 from iouviz.geometry import Box, Number, Overlap
 from iouviz.lessons.model import Choice, Lesson, Slider, Step
 from iouviz.lessons.pictures import outline, pair, pick_box
+from iouviz.lessons.samples import COFFEE, CUP
 from iouviz.marks import Dot, Drawing, Label, Line, Mark
-from iouviz.photos import sample
 
-PHOTO = sample("coffee")
-WIDTH, HEIGHT = PHOTO.size
-CUP = Box(173, 18, 408, 307)
+WIDTH, HEIGHT = COFFEE.size
 SHOWN = ("xyxy", "xywh", "cxcywh", "yxyx", "xyxyn", "yxyxn", "yolo")
 READINGS = ("xyxy", "xywh", "cxcywh", "yxyx")
 FRAME = (640, 480)
@@ -40,11 +38,11 @@ def three_ways(a: Box, pixel: Number, chosen: Number) -> Drawing:
         Label((a.x2, y), "height {xywh_3:px}", "a", (1, 0), shown=sized),
     ]
     is_chosen = {f"is_{name}": chosen == index for index, name in enumerate(READINGS[:3])}
-    return Drawing(marks, values=written(a, PHOTO.size, *READINGS) | is_chosen)
+    return Drawing(marks, values=written(a, COFFEE.size, *READINGS) | is_chosen)
 
 
 def every_format(a: Box, pixel: Number) -> Drawing:
-    return Drawing(box_marks(a, "a", "A"), values=written(a, PHOTO.size, *SHOWN))
+    return Drawing(box_marks(a, "a", "A"), values=written(a, COFFEE.size, *SHOWN))
 
 
 def misread(a: Box, pixel: Number, reading: Number) -> Drawing:
@@ -52,14 +50,14 @@ def misread(a: Box, pixel: Number, reading: Number) -> Drawing:
     b = pick_box(reading, [FORMATS[name].read(numbers) for name in READINGS])
     inverted = (b.width < 0) | (b.height < 0)
     right = reading == READINGS.index("xywh")
-    return pair(a, b, pixel, inverted=inverted, right=right, **written(a, PHOTO.size, "xywh"))
+    return pair(a, b, pixel, inverted=inverted, right=right, **written(a, COFFEE.size, "xywh"))
 
 
 def rescaled(pixel: Number, width: Number, height: Number) -> Drawing:
-    numbers = FORMATS["yolo"].write(CUP, PHOTO.size)
+    numbers = FORMATS["yolo"].write(CUP, COFFEE.size)
     b = FORMATS["yolo"].read(numbers, (width, height))
     assumed = [outline(Box(0, 0, width, height), "b", "thin"), Label((0, height), "assumed image", "b", (1, -1))]
-    return pair(CUP, b, pixel, marks=assumed, **written(CUP, PHOTO.size, "yolo"))
+    return pair(CUP, b, pixel, marks=assumed, **written(CUP, COFFEE.size, "yolo"))
 
 
 def challenge(b: Box, pixel: Number) -> Drawing:
@@ -91,7 +89,7 @@ LESSON = Lesson(
             three_ways,
             {"a": CUP},
             knobs=[Choice("chosen", "Show", READINGS[:3])],
-            photo=PHOTO,
+            photo=COFFEE,
             figures={},
             table=[("Format", "x", "y", "x or w", "y or h"), *((f"`{name}`", *slots(name)) for name in READINGS[:3])],
             remarks={f"is_{name}": FORMATS[name].label for name in READINGS[:3]},
@@ -104,7 +102,7 @@ LESSON = Lesson(
             "Make [a A] the whole image. What does `yolo` say?",
             every_format,
             {"a": CUP},
-            photo=PHOTO,
+            photo=COFFEE,
             figures={},
             table=[("Format", "1st", "2nd", "3rd", "4th"), *((f"`{name}`", *slots(name)) for name in SHOWN)],
         ),
@@ -118,7 +116,7 @@ LESSON = Lesson(
             misread,
             {"a": CUP},
             knobs=[Choice("reading", "Read as", READINGS)],
-            photo=PHOTO,
+            photo=COFFEE,
             view=Box(0, -130, WIDTH, HEIGHT),
             code=f"bbox = [{', '.join(slots('xywh'))}]",
             remarks={
@@ -138,7 +136,7 @@ LESSON = Lesson(
                 Slider("width", "Width {width:px}", HEIGHT, 200, 640, 20),
                 Slider("height", "Height {height:px}", WIDTH, 200, 640, 20),
             ],
-            photo=PHOTO,
+            photo=COFFEE,
             view=Box(0, -30, 640, 640),
             formula=["centre x = {yolo_0} × {width:px}", "centre y = {yolo_1} × {height:px}"],
         ),

@@ -6,8 +6,8 @@ from iouviz.diagram import union_outline
 from iouviz.geometry import Box, Number, Overlap
 from iouviz.lessons.model import Choice, Lesson, Step
 from iouviz.lessons.pictures import inside, moved, pair, pick, plain_pair
+from iouviz.lessons.samples import COFFEE, CUP
 from iouviz.marks import Drawing, Label, Line, Mark
-from iouviz.photos import sample
 from iouviz.variants import VARIANTS
 
 BOXES = {"a": Box(50, 50, 150, 150), "b": Box(100, 80, 220, 180)}
@@ -88,9 +88,9 @@ LESSON = Lesson(
             "It is 1 for the same box, and 0 for boxes that don't meet.",
             "Drag [b B] onto the cup, then pull its corners. How near to 1 can you get?",
             ratio,
-            {"a": Box(173, 18, 408, 307), "b": Box(250, 90, 500, 340)},
+            {"a": CUP, "b": Box(250, 90, 500, 340)},
             locked=["a"],
-            photo=sample("coffee"),
+            photo=COFFEE,
             formula=FORMULA[:1],
         ),
         Step(

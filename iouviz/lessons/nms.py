@@ -11,7 +11,7 @@ from iouviz.formats import Floats
 from iouviz.geometry import Box, Number, Overlap
 from iouviz.lessons.model import Axis, Chart, Lesson, Slider, Step
 from iouviz.lessons.pictures import THRESHOLD, outline, pair, pick, verdict
-from iouviz.lessons.samples import labelled
+from iouviz.lessons.samples import COFFEE, labelled
 from iouviz.marks import Dot, Drawing, Label, Line, Mark
 from iouviz.measure import pairwise
 from iouviz.palette import Role
@@ -19,7 +19,7 @@ from iouviz.photos import Photo, sample
 from iouviz.suppression import suppress
 from iouviz.variants import VARIANTS
 
-ASTRONAUT, COFFEE = sample("astronaut"), sample("coffee")
+ASTRONAUT = sample("astronaut")
 LEAST_AREA = 20_000  # leaves out three small boxes, to keep the picture calm
 OBJECTS = ("astronaut", "helmet", "shuttle")
 TURNS = 2 * len(OBJECTS)
@@ -150,7 +150,8 @@ LESSON = Lesson(
         Step(
             "rounds",
             "Keep the best, drop its look-alikes",
-            "These {total:0} [b boxes] are a real detector's guesses at three objects, with their classes ignored. "
+            "These {total:0} [b boxes] are a real detector's guesses at three objects, numbered by score and "
+            "with their classes ignored. "
             "Non-maximum suppression [overlap keeps] the best score, drops every box whose IoU with it is above "
             f"{THRESHOLD}, and repeats with what is left.",
             "Press Step. Before each press, say what will happen.",
@@ -160,7 +161,7 @@ LESSON = Lesson(
             figures={},
             chart=Chart(Axis("Box, by score", range(1, 10)), Axis("IoU with the box just kept", (0, 0.5, 1)), rivals),
             remarks={
-                "keeping": "Keep box {leader:0}, the best left, with a score of {score:2}.",
+                "keeping": "Keep box {leader:0}, the best left, with a score of {score}.",
                 "dropping": "Drop what is above the line. That leaves {waiting:0} to settle.",
                 "done": "None is left, and each object has one box.",
             },

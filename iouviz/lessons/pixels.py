@@ -5,12 +5,10 @@ import numpy as np
 from iouviz.geometry import Box, Number, Overlap
 from iouviz.lessons.model import Choice, Lesson, Slider, Step
 from iouviz.lessons.pictures import THRESHOLD, moved, outline, pair, pick, pick_box, plain_pair, scaled, verdict
+from iouviz.lessons.samples import COFFEE, CUP
 from iouviz.marks import Area, Drawing, Line
-from iouviz.photos import sample
 
 GRID = Box(0, 0, 16, 12)
-PHOTO = sample("coffee")
-CUP = Box(173, 18, 408, 307)
 INPUT_SIDE = 640
 LARGEST_HALF = float(np.finfo(np.float16).max)
 PLACES = (100, 600, 1200, 2400)
@@ -83,7 +81,7 @@ def resized(pixel: Number, side: Number) -> Drawing:
 
 
 def letterboxed(pixel: Number, undone: Number) -> Drawing:
-    width, height = PHOTO.size
+    width, height = COFFEE.size
     scale = INPUT_SIDE / width
     pad = (INPUT_SIDE - height * scale) / 2
     raw = moved(scaled(CUP, scale, scale), 0.0, pad)
@@ -106,7 +104,7 @@ LESSON = Lesson(
             "plus-one",
             "Lines, or pixels?",
             "COCO takes coordinates as lines between pixels, so [a A] is {a.width:px} wide. The VOC kit takes x2 as "
-            "the last pixel inside, and adds 1 to every side: the dotted rims. Both are sound, but their scores differ.",
+            "the last pixel inside, and adds 1 to every side: the dotted rims. Both are sound, but the scores differ.",
             "Count the squares. Then set the boxes edge to edge.",
             counted,
             {"a": Box(2, 2, 8, 7), "b": Box(5, 4, 12, 9)},
@@ -168,7 +166,7 @@ LESSON = Lesson(
             "Bring the box back each way.",
             letterboxed,
             knobs=[Choice("undone", "Undo", ("nothing", "as a plain resize", "padding, then scale"), start=1)],
-            photo=PHOTO,
+            photo=COFFEE,
             view=Box(0, -30, 600, 470),
             code="x = x / scale\ny = (y - pad) / scale",
             remarks={

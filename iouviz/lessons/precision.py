@@ -11,7 +11,7 @@ from iouviz.diagram import box_marks
 from iouviz.geometry import Box, Number, Overlap
 from iouviz.lessons.model import Axis, Chart, Lesson, Slider, Step
 from iouviz.lessons.pictures import THRESHOLD, moved, outline, pick, verdict
-from iouviz.lessons.samples import as_photo, labelled
+from iouviz.lessons.samples import COFFEE, as_photo, labelled
 from iouviz.marks import Area, Dot, Drawing, Label, Line, Mark
 from iouviz.photos import sample
 from iouviz.protocols import TEN_THRESHOLDS
@@ -136,7 +136,7 @@ def stricter(pixel: Number, threshold: Number) -> Drawing:
 def by_class(pixel: Number, threshold: Number) -> Drawing:
     from iouviz.evaluation import evaluate_dataset
 
-    dataset = labelled("coffee.png")
+    dataset = labelled(COFFEE.name)
     results = [evaluate_dataset(dataset).at(each) for each in TEN_THRESHOLDS]
     names = [category.name for category in dataset.classes]
     values = {"mean": pick(threshold, [result.ap for result in results], TEN_THRESHOLDS)}
@@ -226,7 +226,7 @@ LESSON = Lesson(
             "Raise the threshold. Which class is the first to go?",
             by_class,
             knobs=[STRICTNESS],
-            photo=sample("coffee"),
+            photo=COFFEE,
             figures={"[overlap mAP at {threshold:2}]": "[overlap {mean}]"},
             table=[("Class", "AP"), *((name, f"{{ap_{index}:2}}") for index, name in enumerate(CLASSES))],
         ),

@@ -14,7 +14,7 @@ from iouviz.variants import VARIANTS
 LOSSES = ("iou", "giou", "diou", "ciou", "eiou", "siou")
 TRUTH = Box(300, 160, 400, 240)
 FAR = Box(150, 70, 230, 160)
-VIEW = Box(90, 20, 490, 340)
+VIEW = Box(110, 20, 470, 310)
 TIME = Slider("move", "Move {move:0}", 0, 0, MOVES, pace=40)
 LOSS_CURVES = Chart(Axis("Move", range(0, MOVES + 1, 100)), Axis("Loss", (0, 1, 2)))
 _ARROW = 9000  # pixels of arrow for a slope of one a pixel

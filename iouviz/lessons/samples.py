@@ -7,8 +7,12 @@ import numpy as np
 from PIL import Image
 
 from iouviz.detections import Dataset
+from iouviz.geometry import Box
 from iouviz.paths import ASSETS
-from iouviz.photos import Photo
+from iouviz.photos import Photo, sample
+
+COFFEE = sample("coffee")
+CUP, SPOON = Box(173, 18, 408, 307), Box(326, 66, 425, 326)
 
 
 @cache

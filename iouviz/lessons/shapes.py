@@ -1,19 +1,18 @@
 """Lesson: when a box is the wrong shape."""
 
-import numpy as np
 from PIL import ImageOps
 
 from iouviz.diagram import box_marks, intersection_area
 from iouviz.geometry import Box, Number, Overlap, clamp, ratio, turn
 from iouviz.lessons.model import Choice, Lesson, Slider, Step
 from iouviz.lessons.pictures import THRESHOLD, moved, outline, pair, pick_box, plain_pair, verdict
-from iouviz.lessons.samples import as_photo, labelled
+from iouviz.lessons.samples import COFFEE, CUP, SPOON, as_photo, labelled
 from iouviz.marks import Area, Drawing, Label, Line, Mark
+from iouviz.outlines import polygons
 from iouviz.photos import sample
 from iouviz.rotated import RotatedOverlap, area_inside
 
-COFFEE, CAT = sample("coffee"), sample("chelsea")
-CUP, SPOON, CAT_BOX = Box(173, 18, 408, 307), Box(326, 66, 425, 326), Box(0, 0, 399, 300)
+CAT, CAT_BOX = sample("chelsea"), Box(0, 0, 399, 300)
 CROP = Box(150, 40, 570, 360)
 PLANKS = {"a": Box.around(200, 150, 280, 30, -42), "b": Box.around(200, 150, 280, 30, -30)}
 PLANKS_VIEW = Box(20, 0, 380, 300)
@@ -29,9 +28,8 @@ def turned(a: Box, b: Box, pixel: Number) -> Drawing:
 
 def outlined(b: Box, pixel: Number) -> Drawing:
     truth = labelled(COFFEE.name).truth
-    assert truth.outlines is not None
-    [flat] = truth.outlines[truth.xyxy.tolist().index(list(SPOON[:4]))]
-    points = [(x, y) for x, y in np.reshape(flat, (-1, 2)).astype(float)]
+    [polygon] = polygons(truth, truth.xyxy.tolist().index(list(SPOON[:4])))
+    points = [(x, y) for x, y in polygon]
     x, y = b.centre
     from_b = turn([(px - x, py - y) for px, py in points], -b.angle)
     whole, within = area_inside(points, SPOON), area_inside(from_b, Box.around(0.0, 0.0, b.width, b.height))

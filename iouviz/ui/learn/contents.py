@@ -11,6 +11,7 @@ from iouviz.ui.learn.worksheets import worksheets
 # A card's link is stretched over the whole card.
 _STYLE = """<style>
 .st-key-lessons { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: 0.75rem; }
+.st-key-lessons > * { align-self: stretch; }
 [class*="st-key-card_"] { position: relative; height: 100%; gap: 0.2rem; }
 [class*="st-key-card_"]:is(:hover, :focus-within) { border-color: var(--ink-a); }
 [class*="st-key-card_"] :has(a) { position: static; }

@@ -8,10 +8,9 @@ from iouviz.formats import Size
 from iouviz.geometry import Box, Overlap, clamp, ratio
 from iouviz.outlines import areas, is_turned, shapes
 from iouviz.protocols import SIZES
+from iouviz.readings import NEAR
 from iouviz.rotated import RotatedOverlap
 from iouviz.rounding import beside, pixels
-
-NEAR_ENOUGH = 0.1  # the normalised distance below which a small object passes
 
 
 class Caveat(NamedTuple):
@@ -80,10 +79,10 @@ def _rotated(exact: Overlap, upright: Overlap, threshold: float) -> Caveat:
 def _small(overlap: Overlap) -> Caveat:
     width, height, apart = (pixels(float(length)) for length in (overlap.a.width, overlap.a.height, overlap.distance))
     distance = float(overlap.normalised_distance)
-    outcome = f"below {NEAR_ENOUGH}, a pass" if distance < NEAR_ENOUGH else f"a pass needs less than {NEAR_ENOUGH}"
+    outcome = f"below {NEAR}, a pass" if distance < NEAR else f"a pass needs less than {NEAR}"
     sentence = (
         f"At {width}×{height} px, one pixel moves the IoU a long way. "
-        f"The centres are {apart} px apart, {_shown(distance, NEAR_ENOUGH)} of its size: {outcome}."
+        f"The centres are {apart} px apart, {_shown(distance, NEAR)} of its size: {outcome}."
     )
     return Caveat("small", "Normalised distance", distance, sentence)
 

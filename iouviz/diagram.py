@@ -20,11 +20,11 @@ def pair_marks(
 ) -> list[Mark]:
     """Both boxes, their intersection and union, and any of `PARTS`."""
     marks = [
+        union_outline(overlap, pixel),
+        *(mark for part in parts for mark in PARTS[part](overlap, pixel)),
         *box_marks(a, "a", tags[0]),
         *box_marks(b, "b", tags[1]),
         intersection_area(overlap),
-        union_outline(overlap, pixel),
-        *(mark for part in parts for mark in PARTS[part](overlap, pixel)),
     ]
     return sorted(marks, key=lambda mark: (Area, Line, Dot, Label).index(type(mark)))
 

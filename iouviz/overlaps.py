@@ -171,23 +171,32 @@ class Overlaps:
                 )
         return Pairs(*(np.concatenate(column) for column in zip(*blocks, strict=True)))
 
+    def between(self, truths: Indices, predictions: Indices) -> Floats:
+        """The overlap of each of these truths with the prediction beside it: IoU, or IoA for a crowd."""
+        a, b = self._extents
+        overlap = Overlap(WrittenBox.of(a.take(truths, axis=0)), WrittenBox.of(b.take(predictions, axis=0)))
+        crowd = self.crowd[truths]
+        iou: Floats = overlap.iou
+        if crowd.any():
+            iou[crowd] = overlap.ioa[crowd]
+        turned_a, turned_b = self.dataset.truth.cxcywha, self.dataset.predictions.cxcywha
+        if turned_a is not None and turned_b is not None:
+            both = ~np.isnan(turned_a[truths, 4] + turned_b[predictions, 4])
+            exact = RotatedOverlap(Box.around(*turned_a[truths[both]].T), Box.around(*turned_b[predictions[both]].T))
+            iou[both] = np.where(crowd[both], exact.ioa, exact.iou)
+        iou[iou >= 1 - 1e-10] = 1.0  # a box reaches a threshold of 1 with itself, whatever the rounding
+        return iou
+
     def _measure(self, truth_group: Indices, prediction_group: Indices) -> Iterator[Pairs]:
         """Blocks of the pairs that share a group and overlap at all."""
-        truth, predictions = self.dataset.truth, self.dataset.predictions
-        a, b = self._extent(truth), self._extent(predictions)
-        for in_a, in_b in touching(a, truth_group, b, prediction_group):
-            overlap = Overlap(WrittenBox.of(a.take(in_a, axis=0)), WrittenBox.of(b.take(in_b, axis=0)))
-            crowd = self.crowd[in_a]
-            iou: Floats = overlap.iou
-            if crowd.any():
-                iou[crowd] = overlap.ioa[crowd]
-            if truth.cxcywha is not None and predictions.cxcywha is not None:
-                turned = ~np.isnan(truth.cxcywha[in_a, 4] + predictions.cxcywha[in_b, 4])
-                boxes = Box.around(*truth.cxcywha[in_a[turned]].T), Box.around(*predictions.cxcywha[in_b[turned]].T)
-                exact = RotatedOverlap(*boxes)
-                iou[turned] = np.where(crowd[turned], exact.ioa, exact.iou)
-            iou[iou >= 1 - 1e-10] = 1.0  # a box reaches a threshold of 1 with itself, whatever the rounding
-            yield Pairs(in_b, in_a, iou).take(np.flatnonzero(iou > 0))
+        a, b = self._extents
+        for truths, predictions in touching(a, truth_group, b, prediction_group):
+            iou = self.between(truths, predictions)
+            yield Pairs(predictions, truths, iou).take(np.flatnonzero(iou > 0))
+
+    @cached_property
+    def _extents(self) -> tuple[Floats, Floats]:
+        return self._extent(self.dataset.truth), self._extent(self.dataset.predictions)
 
     def _extent(self, side: Detections) -> Floats:
         if not self.rules.inclusive:

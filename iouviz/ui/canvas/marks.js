@@ -59,8 +59,12 @@ const BUILDERS = {
     const [right, down] = mark.side;
     const move = (place) => {
       const [x, y] = place(mark.at);
-      const shift = `translate(${(right - 1) * 50}%, ${(down - 1) * 50}%)`;
-      element.style.transform = `translate(${x + right * LABEL_GAP}px, ${y + down * LABEL_GAP}px) ${shift}`;
+      const along = (at, side, end) => {
+        const offset = `calc(${at + side * LABEL_GAP}px + ${(side - 1) * 50}%)`;
+        // A box's tag stays in view, so that the box can always be grabbed.
+        return mark.grabs ? `clamp(2px, ${offset}, ${end} - 100%)` : offset;
+      };
+      element.style.transform = `translate(${along(x, right, "100cqw")}, ${along(y, down, "100cqh")})`;
     };
     return { element, move };
   },

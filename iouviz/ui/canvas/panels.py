@@ -9,7 +9,7 @@ from iouviz.variants import VARIANTS, Variant
 def metrics(names: Iterable[str] = ("iou", "giou", "diou")) -> str:
     """Variants in large type."""
     cells = (
-        f'<div class="{"ink-overlap" * (name == "iou")}"><dt>{VARIANTS[name].label}</dt>'
+        f'<div class="{"ink-overlap" if name == "iou" else "signed"}"><dt>{VARIANTS[name].label}</dt>'
         f'<dd data-testid="metric-{name}" data-value="{name}"></dd></div>'
         for name in names
     )

@@ -8,10 +8,9 @@ import streamlit as st
 from iouviz.detections import Detections, Indices
 from iouviz.editing import Ref
 from iouviz.explanations import short_names
-from iouviz.geometry import Box, Overlap
-from iouviz.outlines import is_turned, shapes
+from iouviz.formats import Floats
+from iouviz.overlaps import Overlaps
 from iouviz.palette import COLOURS
-from iouviz.rotated import RotatedOverlap
 from iouviz.rounding import beside
 from iouviz.ui import shell
 from iouviz.ui.charts import ink
@@ -30,7 +29,7 @@ def matrix(space: Workspace, shot: Shot, verdicts: Verdicts) -> None:
     if not len(rows) or not len(columns):
         shell.note("The matrix needs both truths and predictions, and with these settings this image lacks one.")
         return
-    advice = "Select a cell to choose that pair. Matches are framed."
+    advice = "Select a cell to choose that pair. Matches are framed, and a crowd shows IoA."
     if max(len(rows), len(columns)) > _MOST:
         advice += f" It shows the {_MOST} best predictions and the truths nearest them: filter by class to see others."
         columns = columns[:_MOST]
@@ -55,16 +54,10 @@ def _listed(boxes: Detections, order: Indices) -> Indices:
     return order[shown[boxes.label[order]]]
 
 
-def _overlaps(verdicts: Verdicts, rows: Indices, columns: Indices) -> Any:
-    """As the matcher measures them: exactly where both boxes are turned, and otherwise upright."""
-    truth, predictions = verdicts.dataset.truth, verdicts.dataset.predictions
-    a, b = Box.of(truth.xyxy[rows, None]), Box.of(predictions.xyxy[None, columns])
-    upright = Overlap(a.counting_pixels(), b.counting_pixels()) if verdicts.protocol.inclusive else Overlap(a, b)
-    turned_a, turned_b = is_turned(truth)[rows], is_turned(predictions)[columns]
-    down = Box(*(part[:, None] for part in shapes(truth, rows, turned_a)))
-    return np.where(
-        turned_a[:, None] & turned_b, RotatedOverlap(down, shapes(predictions, columns, turned_b)).iou, upright.iou
-    )
+def _overlaps(verdicts: Verdicts, rows: Indices, columns: Indices) -> Floats:
+    truths, predictions = np.meshgrid(rows, columns, indexing="ij")
+    overlaps = Overlaps(verdicts.dataset, verdicts.protocol)
+    return overlaps.between(truths.ravel(), predictions.ravel()).reshape(truths.shape)
 
 
 def _cells(verdicts: Verdicts, rows: Indices, columns: Indices) -> list[dict[str, Any]]:

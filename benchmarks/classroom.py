@@ -91,11 +91,12 @@ def main():
 
         student(server.url, 0, steps=len(QUERIES))  # every step is traced once, by whoever is first to reach it
         open_step(page, server.url, "lesson=iou")
-        alone, _ = work_through(page)
+        alone, late_alone = work_through(page)
         others = pool.map(partial(student, server.url, steps=3, pause=SECONDS_A_STEP), range(STUDENTS))
         together, late = work_through(page)
         list(others)
-        report(f"Pointer to number among {STUDENTS} students, 95th percentile", duration(late), "17 ms", late <= 0.017)
+        measured = f"{duration(late)}; {duration(late_alone)} for one alone"
+        report(f"Pointer to number among {STUDENTS} students, 95th percentile", measured, "17 ms", late <= 0.017)
         measured = f"{duration(together)}, {together / alone:.1f}× the {duration(alone)} of one alone"
         report(f"A step change among {STUDENTS} students", measured, "3×", together <= 3 * alone)
 

@@ -56,7 +56,10 @@ def misread(a: Box, pixel: Number, reading: Number) -> Drawing:
 def rescaled(pixel: Number, width: Number, height: Number) -> Drawing:
     numbers = FORMATS["yolo"].write(CUP, COFFEE.size)
     b = FORMATS["yolo"].read(numbers, (width, height))
-    assumed = [outline(Box(0, 0, width, height), "b", "thin"), Label((0, height), "assumed image", "b", (1, -1))]
+    assumed: list[Mark] = [
+        outline(Box(0, 0, width, height), "b", "thin"),
+        Label((0, height), "assumed image", "b", (1, -1)),
+    ]
     return pair(CUP, b, pixel, marks=assumed, **written(CUP, COFFEE.size, "yolo"))
 
 

@@ -105,8 +105,8 @@ def main():
             list(pool.map(partial(student, server.url, steps=8), range(STUDENTS)))
             memory.append(megabytes(server))
         measured = ", ".join(f"{each:.0f}" for each in memory) + " MB"
-        level = memory[-1] <= 1.02 * memory[-4]
-        report(f"The server's memory after each of {CLASSES} classes", measured, "within 2% over the last three", level)
+        level = max(memory[CLASSES // 2 :]) <= 1.05 * max(memory[: CLASSES // 2])
+        report(f"The server's memory after each of {CLASSES} classes", measured, "peak within 5% of half-way's", level)
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ LESSON = Lesson(
         race(
             "all",
             "All six",
-            "No loss wins from every start, and the step size changes the order too. This is plain descent on one "
+            "No loss wins from every start, and the step size can change the order. This is plain descent on one "
             "box, where a real network has weights and an optimiser in between.",
             "Play to the end, then drag and resize [b the start]: the race is rerun as you go.",
             Box(140, 50, 200, 170),

@@ -12,6 +12,10 @@ class Colour(NamedTuple):
     light: str
     dark: str  # also on photographs, over a black casing
 
+    @property
+    def css(self) -> str:
+        return f"light-dark({self.light}, {self.dark})"
+
 
 COLOURS: dict[Role, Colour] = {
     "a": Colour("#0068C9", "#60B4FF"),  # box A, a truth, a missed object
@@ -24,22 +28,24 @@ COLOURS: dict[Role, Colour] = {
 # The value map, from −1 through 0 to 1. Pale enough that the boxes stay legible on it.
 RAMP = ("#3F7CB4", "#A3C4DF", "#FAF7F2", "#EBA3C1", "#C2437F")
 
+_GREEN = Colour("#00755A", "#3DD6A8")
+_VIOLET = Colour("#6A45C2", "#B9A2FF")
+_RED = Colour("#B3300B", "#FF8A66")
+_OLIVE = Colour("#6B6B00", "#E3E04A")
+_TEAL = Colour("#00707F", "#6FE3F2")
+
 # Where colour means a class. Tags name it too, so colours may repeat.
-CLASS_COLOURS = (
-    COLOURS["a"],
-    COLOURS["b"],
-    Colour("#00755A", "#3DD6A8"),
-    COLOURS["overlap"],
-    Colour("#6A45C2", "#B9A2FF"),
-    Colour("#B3300B", "#FF8A66"),
-    Colour("#5E6B00", "#D9E84A"),
-    Colour("#00707F", "#6FE3F2"),
-)
+CLASS_COLOURS = (COLOURS["a"], COLOURS["b"], _GREEN, COLOURS["overlap"], _VIOLET, _RED, _OLIVE, _TEAL)
 
 # Where colour means an IoU: each band by its lowest value.
-IOU_COLOURS = {
-    0.0: Colour("#3B2A80", "#A592F0"),
-    0.25: COLOURS["a"],
-    0.5: Colour("#00755A", "#3DD6A8"),
-    0.75: Colour("#7A6A00", "#FDE725"),
+IOU_COLOURS = {0.0: _VIOLET, 0.25: COLOURS["a"], 0.5: _GREEN, 0.75: _OLIVE}
+
+# Where colour means a loss, in the descent race.
+LOSS_COLOURS = {
+    "iou": COLOURS["overlap"],
+    "giou": _GREEN,
+    "diou": COLOURS["union"],
+    "ciou": _RED,
+    "eiou": _VIOLET,
+    "siou": _OLIVE,
 }

@@ -11,7 +11,7 @@ import streamlit as st
 
 from iouviz.errors import InputError
 from iouviz.palette import COLOURS
-from iouviz.paths import ASSETS, SITE
+from iouviz.paths import ASSETS
 from iouviz.ui import server
 from iouviz.ui.canvas import INK_CSS
 
@@ -25,7 +25,7 @@ PAGES = {
 
 @cache
 def _style() -> str:
-    inks = "".join(f"--ink-{role}: light-dark({ink.light}, {ink.dark});" for role, ink in COLOURS.items())
+    inks = "".join(f"--ink-{role}: {ink.css};" for role, ink in COLOURS.items())
     sheet = Path(__file__).with_name("shell.css").read_text(encoding="utf-8")
     return f"<style>.stApp {{{inks}}}{INK_CSS}{sheet}</style>"
 
@@ -43,8 +43,7 @@ def page(title: str) -> Iterator[None]:
     with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(f'<h1 class="brand">iouviz <small>{title}</small></h1>', width="content")
         for name, script in PAGES.items():
-            if (SITE / script).exists():
-                st.page_link(script, label=name)
+            st.page_link(script, label=name)
     try:
         yield
     except InputError as error:

@@ -18,7 +18,7 @@ from iouviz.ui.canvas.live import Live
 _HERE = Path(__file__).parent
 _IMPORT = re.compile(r'^import .* from "\./(\w+)\.js";\n', re.MULTILINE)
 
-INK_CSS = "".join(f".ink-{role} {{ color: light-dark({ink.light}, {ink.dark}); }}\n" for role, ink in COLOURS.items())
+INK_CSS = "".join(f".ink-{role} {{ color: {ink.css}; }}\n" for role, ink in COLOURS.items())
 
 
 class Viewpoint(NamedTuple):

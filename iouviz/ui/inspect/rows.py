@@ -170,7 +170,7 @@ def encode(shot: Shot, sheet: Sheet, settings: Settings) -> dict[str, str]:
                 "partner": row.partner and columns[row.partner[0]][row.partner[1]][0],
             }
         )
-    colours = [f"light-dark({colour.light}, {colour.dark})" for colour in palette]
+    colours = [colour.css for colour in palette]
     entries = [(ink, meaning) for meaning, ink in sorted(legend.items())]
     text = json.dumps({"rows": encoded, "palette": colours, "legend": entries, "summary": sheet.summary})
     return {"key": uuid4().hex, "json": text}

@@ -8,20 +8,14 @@ from iouviz.geometry import Box, Number
 from iouviz.lessons import LESSONS, Place, descent
 from iouviz.lessons.model import Chart, Step
 from iouviz.marks import Drawing
+from iouviz.palette import LOSS_COLOURS
 from iouviz.ui.canvas import Viewpoint, canvas
 from iouviz.ui.canvas.live import Live, trace
 from iouviz.ui.learn.panel import panel
 from iouviz.variants import VARIANTS
 
-# Light and dark. Six are too many for colour alone, so each loss also has its own dashes, and its name by its value.
-_LIVERIES = {
-    "iou": ("#6B1650", "#EE6A9E", "none"),
-    "giou": ("#00795C", "#3FD6A8", "none"),
-    "diou": ("#31333F", "#FAFAFA", "9 5"),
-    "ciou": ("#C62F1E", "#FF8A70", "2 4"),
-    "eiou": ("#6A3FD0", "#B9A0FF", "14 4 3 4"),
-    "siou": ("#737000", "#D9D64A", "5 3"),
-}
+# Six are too many for colour alone, so each loss also has its own dashes, and its name by its value.
+_DASHES = {"iou": "none", "giou": "none", "diou": "9 5", "ciou": "2 4", "eiou": "14 4 3 4", "siou": "5 3"}
 
 # The browser has the whole order, so that quick presses of a clicker add up before the server has answered.
 _COURSE = [f"{lesson.name}/{step.name}" for lesson in LESSONS.values() for step in lesson.steps]
@@ -79,8 +73,7 @@ def _racer(name: str) -> dict[str, Any]:
         following = dict(zip(Box._fields, descent.advance(name, a, b), strict=True))
         return Drawing([], values={"loss": descent.loss(name, a, b), "arrived": descent.has_arrived(a, b), **following})
 
-    light, dark, dashes = _LIVERIES[name]
-    style = f"color: light-dark({light}, {dark}); stroke-dasharray: {dashes}"
+    style = f"color: {LOSS_COLOURS[name].css}; stroke-dasharray: {_DASHES[name]}"
     return {
         "name": name,
         "label": VARIANTS[name].label,

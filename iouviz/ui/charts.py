@@ -22,6 +22,13 @@ def ink(role: Role) -> str:
     return COLOURS[role].dark if is_dark() else COLOURS[role].light
 
 
+def compact() -> Spec:
+    """Streamlit's theme leaves wide gaps round the axes, and its labels are faint on a projector."""
+    text = {"labelColor": ink("union"), "titleColor": ink("union"), "labelFontSize": 13, "titleFontSize": 13}
+    axis = text | {"labelPadding": 6, "titlePadding": 6}
+    return {"axis": axis, "axisX": axis, "axisQuantitative": {"tickCount": 6}, "legend": text}
+
+
 def table(**columns: Any) -> Spec:
     """A chart's data. Each row has its number as `pick`, which a click reports."""
     frame = pd.DataFrame(columns)
@@ -29,13 +36,19 @@ def table(**columns: Any) -> Spec:
 
 
 def measure(field: str, domain: Sequence[float] | None = None, **options: Any) -> Spec:
-    scale = {"domain": list(domain), "nice": False} if domain else {}
+    scale = {"domain": list(domain), "nice": False, "zero": False} if domain else {}
     return {"field": field, "type": "quantitative", "scale": scale, **options}
 
 
 def named(field: str, names: str, **axis: Any) -> Spec:
     """An axis of numbered rows, labelled from the parameter `names`. Users' names may repeat, or be `__proto__`."""
-    labels = {"labelExpr": f"{names}[datum.value]", "labelLimit": 130, "labelOverlap": False, "title": None}
+    labels = {
+        "labelExpr": f"{names}[datum.value]",
+        "labelLimit": 150,
+        "labelFlush": False,
+        "labelOverlap": False,
+        "title": None,
+    }
     return {"field": field, "type": "ordinal", "axis": labels | axis}
 
 
@@ -96,7 +109,7 @@ def bars(names: Sequence[str], values: Sequence[float], notes: Sequence[str], x:
     row = pickable({"type": "rect", "color": ink("penalty")}, {"opacity": on_hover(0.15, 0)}, ["name", "note"])
     return {
         "data": data,
-        "height": 56 + len(names) * (34 if len(names) <= 8 else 20),
+        "height": 64 + len(names) * (34 if len(names) <= 8 else 20),
         "params": [{"name": "names", "value": list(names)}],
         "encoding": {"y": y},
         "layer": [{"mark": "bar", "encoding": bar}, {"mark": note, "encoding": {"text": {"field": "note"}}}, row],

@@ -12,10 +12,10 @@ import streamlit as st
 from iouviz.evaluation.crops import SIZE, Crop, crop
 from iouviz.evaluation.listing import Case, Group, Listing, described
 from iouviz.evaluation.study import Study, View
-from iouviz.palette import Role
+from iouviz.palette import COLOURS, Role
 from iouviz.protocols import PROTOCOLS
 from iouviz.ui import shell
-from iouviz.ui.charts import Spec
+from iouviz.ui.charts import Spec, compact, ink
 from iouviz.ui.evaluate.state import settings
 from iouviz.ui.widgets import bound
 from iouviz.ui.workspace import Workspace
@@ -23,7 +23,7 @@ from iouviz.verdicts import Fate
 
 Behind: TypeAlias = Callable[[int], list[Group]]  # the cases of the mark with that number
 
-_PAGE = 8
+_PAGE = 10
 _INKS: dict[str, Role] = {"hit": "overlap", "found": "overlap", "missed": "a", "ignored": "penalty"}
 
 
@@ -44,7 +44,7 @@ def explorable(name: str, spec: Spec, marks: Sequence[str], behind: Behind, what
             if (mark := int(point["pick"])) < len(marks):
                 list_cases(marks[mark], behind(mark))
 
-    st.vega_lite_chart(spec, key=key, on_select=picked, selection_mode="pick")
+    st.vega_lite_chart(spec | {"config": compact()}, key=key, on_select=picked, selection_mode="pick")
     case_menu(name, marks, behind, what)
 
 
@@ -77,7 +77,7 @@ def case_list(space: Workspace, study: Study) -> None:
         chosen.listing, chosen.listed_from = None, study
     if chosen.listing:
         close = partial(setattr, chosen, "listing", None)
-        st.dialog("The boxes behind it", width="large", on_dismiss=close)(_dialog)(space, chosen.listing)
+        st.dialog("The boxes behind the figure", width="large", on_dismiss=close)(_dialog)(space, chosen.listing)
 
 
 def _dialog(space: Workspace, listing: Listing) -> None:
@@ -124,20 +124,20 @@ def _conditions(view: View) -> str:
 
 def _card(space: Workspace, view: View, case: Case, place: int) -> None:
     work = view.study.as_scored
-    ink, image = _INKS.get(str(case.verdict), "b"), html.escape(work.dataset.images[case.image].name)
+    role, image = _INKS.get(str(case.verdict), "b"), html.escape(work.dataset.images[case.image].name)
     truth, *others = html.escape(case.words).split("\n")
     st.html(
-        f"{_picture(crop(work, case), 'b' if isinstance(case.verdict, Fate) else ink)}"
-        f'<div class="case"><p><b class="ink-{ink}">{case.verdict!s}</b> {others.pop()}</p>'
+        f"{_picture(crop(work, case), 'b' if isinstance(case.verdict, Fate) else role)}"
+        f'<div class="case"><p><b style="color:{ink(role)}">{case.verdict!s}</b> {others.pop()}</p>'
         f'<p>{"</p><p>".join([truth, *others])}</p><p class="caption" title="{image}">{image}</p></div>'
     )
     if st.button("Open in Inspect", key=f"open_{place}", type="tertiary", icon=":material/arrow_forward:"):
-        space.iou, space.score = view.iou, view.score
+        space.iou, space.score = view.iou, max(view.score, 0.0)  # the slider stops at 0
         space.look_at(work, case.ref)
         st.switch_page(shell.PAGES["Inspect"])
 
 
-def _picture(close_up: Crop, prediction_ink: Role) -> str:
+def _picture(close_up: Crop, prediction_role: Role) -> str:
     """The photograph is inside the page, since a URL for it could be read by any visitor."""
     parts = []
     if close_up.jpeg:
@@ -145,5 +145,7 @@ def _picture(close_up: Crop, prediction_ink: Role) -> str:
     for side, box in close_up.boxes.items():
         left, top, width, height = np.array([box.x1, box.y1, box.width, box.height]) / (SIZE * 2)
         style = f"left:{left:.2%};top:{top:.2%};width:{width:.2%};height:{height:.2%};rotate:{box.angle:.2f}deg"
-        parts.append(f'<span class="{side} ink-{"a" if side == "truth" else prediction_ink}" style="{style}"></span>')
+        role: Role = "a" if side == "truth" else prediction_role
+        colour = COLOURS[role].dark if close_up.jpeg else ink(role)
+        parts.append(f'<span class="{side}" style="{style};color:{colour}"></span>')
     return f'<div class="crop" role="img" aria-label="The truth solid, the prediction dashed">{"".join(parts)}</div>'

@@ -62,11 +62,12 @@ def show(screen: Screen) -> None:
 
 
 def _types(view: View, types: list[ErrorType]) -> None:
-    heading("Errors by type", f"What mending each type alone would add to AP at IoU {view.iou:.2f}.")
+    heading("Errors by type", f"How many, and what mending them alone would add to AP at IoU {view.iou:.2f}.")
     roles: list[Role] = ["a" if kind.name == "missed" else "b" for kind in types]
-    notes = [f"{signed(kind.gain)} from {len(kind.cases):,}" for kind in types]
+    notes = [signed(kind.gain) for kind in types]
+    names = [f"{len(kind.cases):,} {kind.name}" for kind in types]
     gains = [kind.gain or 0.0 for kind in types]
-    spec = charts.bars([kind.name for kind in types], gains, notes, {"title": "AP gained"}, roles)
+    spec = charts.bars(names, gains, notes, {"title": "AP gained"}, roles)
     marks = [f"{kind.name.capitalize()}: {_MEANINGS[kind.name]}" for kind in types]
     explorable("types", spec, marks, lambda at: [group("Errors", view, types[at].cases)], "a type of error")
 
@@ -108,7 +109,7 @@ def _scatter(
     marks = [
         f"{across} {a:z.3f}, {down.lower()} {b:z.3f}".replace("-", "−") for a, b in zip(x[rows], y[rows], strict=True)
     ]
-    scale = {"domain": [unbiased - 0.5, unbiased + 0.5], "clamp": True, "nice": False}
+    scale = {"domain": [unbiased - 0.5, unbiased + 0.5], "clamp": True, "nice": False, "zero": False}
     place = {
         "x": charts.measure("x", title=across, scale=scale),
         "y": charts.measure("y", title=down, scale=scale | {"reverse": not unbiased}),
@@ -132,7 +133,7 @@ def _scatter(
                 {**once, "mark": rule, "encoding": {axis: {"datum": unbiased, "type": "quantitative"}}}
                 for axis in place
             ),
-            charts.pickable({"type": "circle", "opacity": 0.45}, place | look, ["Point"], nearest=True),
+            charts.pickable({"type": "circle", "opacity": 0.55}, place | look, ["Point"], nearest=True),
             {
                 **once,
                 "mark": cross,

@@ -17,6 +17,7 @@ from iouviz.ui.evaluate.cases import explorable
 from iouviz.ui.evaluate.findings import show_findings, show_mends
 from iouviz.ui.evaluate.state import Screen, Waiting
 from iouviz.ui.evaluate.text import figures, heading, signed
+from iouviz.ui.widgets import memo
 from iouviz.work import Desk
 
 _MOST_BARS = 10
@@ -44,7 +45,7 @@ def show(screen: Screen) -> None:
 
 def _model_b(a: View, rival: Detections, waiting: Waiting) -> View:
     work, rules, filters = a.study.work, a.study.rules, a.study.filters
-    desk = waiting.memo("rival", work, "Joining model B", lambda: Desk(rival_work(work, rival)))
+    desk = memo("rival", (work.dataset.truth, rival), lambda: Desk(rival_work(work, rival)))
     study = waiting.memo(
         "study_b", (desk.work, rules, filters), "Matching", lambda: Study(desk.work, rules, filters, waiting)
     )
@@ -92,7 +93,7 @@ def _by_class(a: View, b: View, waiting: Waiting) -> None:
     every = waiting.memo("versus_class", b.study, "Comparing", lambda: comparison.by_class(a.result, b.result))
     rows = sorted(every, key=lambda row: -abs(row.difference or 0))
     drawn = rows[:_MOST_BARS]
-    heading("By class", "The greatest changes first.")
+    heading("By class", "The greatest changes first. Bars to the right favour B.")
     changes = [row.difference or 0.0 for row in drawn]
     roles: list[Role] = ["b" if change > 0 else "a" for change in changes]
     spec = charts.bars(
@@ -121,7 +122,7 @@ def _by_image(a: View, b: View, waiting: Waiting) -> None:
     rows = waiting.memo(
         "versus_image", (a, b.study), "Comparing", lambda: comparison.changed_images(a.result, b.result, a.iou, a.score)
     )[:_MOST_LISTED]
-    heading("Images that changed most", "Errors at the threshold and the score cut.")
+    heading("Images that changed most", "A's errors → B's, at the threshold and the score cut.")
     if not (drawn := rows[:_MOST_BARS]):
         shell.note("The two models make as many errors as each other on every image.")
         return

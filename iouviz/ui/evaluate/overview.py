@@ -98,12 +98,12 @@ def _class_curve(view: View, uncut: View, label: int) -> None:
 def _chart(recall: Floats, precision: Floats, envelope: Floats, marks: list[str]) -> charts.Spec:
     """Only its data changes with the threshold, so the browser redraws it without building it anew."""
     colour, x, y = charts.ink("overlap"), charts.measure("Recall", (0, 1)), charts.measure("Precision", (0, 1))
-    area = {"type": "area", "color": colour, "opacity": 0.15, "interpolate": "step-before"}
+    area = {"type": "area", "color": colour, "opacity": 0.15}
     line = {"type": "line", "color": colour, "strokeWidth": 3, "strokeJoin": "round"}
     dot = {"x": x, "y": y, "opacity": charts.on_hover(1, 0)}
     return {
         "data": charts.table(Recall=recall, Precision=precision, envelope=envelope, Point=marks),
-        "height": 340,
+        "height": 330,
         "layer": [
             {"mark": area, "encoding": {"x": x, "y": y | {"field": "envelope", "title": "Precision", "stack": None}}},
             {"mark": line, "encoding": {"x": x, "y": y, "order": {"field": "pick"}}},

@@ -10,7 +10,7 @@ from iouviz.ui import shell
 from iouviz.ui.evaluate import classes, errors, models, overview, protocols, slices, thresholds, toolbar
 from iouviz.ui.evaluate.cases import case_list
 from iouviz.ui.evaluate.findings import show_filters, show_findings, show_mends
-from iouviz.ui.evaluate.state import Screen, Waiting, settings
+from iouviz.ui.evaluate.state import Screen, Waiting, forget_results, settings
 from iouviz.ui.files.opening import open_files
 from iouviz.ui.files.status import attention, how_read
 from iouviz.ui.inspect.toolbar import thresholds as sliders
@@ -45,8 +45,12 @@ def evaluate(space: Workspace) -> None:
     with messages:
         attention(space, work)
 
+    def score() -> Study:
+        forget_results()
+        return Study(work, rules, filters, waiting)
+
     filters = settings().filters
-    study = waiting.memo("study", (work, rules, filters), "Matching", lambda: Study(work, rules, filters, waiting))
+    study = waiting.memo("study", (work, rules, filters), "Matching", score)
     view = memo("evaluate_view", (study, space.iou, space.score), lambda: View(study, space.iou, space.score))
     with bar:
         toolbar.export(view)

@@ -38,8 +38,8 @@ def show(screen: Screen) -> None:
     with right:
         part = f" The {len(drawn)} lowest of {len(rows):,}; the menu has them all." * (len(drawn) < len(rows))
         heading(f"AP at IoU {view.iou:.2f}, by {by}", f"The whole set has {figure(view.at.ap)}.{part}")
-        notes = [f"{figure(row.ap)} on {len(row.cases):,}" for row in drawn]
-        x = {"title": "AP, on so many truths", "scale": {"domain": [0, 1]}}
+        notes = [f"{figure(row.ap)} on {len(row.cases):,} truths" for row in drawn]
+        x = {"title": "AP", "scale": {"domain": [0, 1]}}
         spec = charts.bars(
             [row.name for row in drawn], [row.ap or 0 for row in drawn], notes, x, ["overlap"] * len(drawn)
         )

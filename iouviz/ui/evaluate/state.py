@@ -25,7 +25,6 @@ class Settings:
     curve_class: str | None = None
     slicing: str = "size"
     other_protocol: str = "voc12"
-    report_at_threshold: bool = False
     listing: Listing | None = None  # the cases on show
     listed_from: Study | None = None
     group: int = 0
@@ -64,6 +63,12 @@ class Waiting:
                 self._place.empty()
 
         return memo(f"evaluate_{name}", key, watched)
+
+
+def forget_results() -> None:
+    """Each holds on to the study that it came from, and with it a data set's overlaps."""
+    for key in [key for key in st.session_state if str(key).startswith("memo_evaluate_")]:
+        del st.session_state[key]
 
 
 class Screen(NamedTuple):

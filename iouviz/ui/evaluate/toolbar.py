@@ -43,7 +43,12 @@ def filters(work: Work, rules: Protocol) -> None:
 
         return bound(name, getattr(chosen.filters, name), change)
 
-    with st.popover("Filter", icon=":material/filter_alt:" if chosen.filters != Filters() else None):
+    # Built only while open: a field in a closed menu misses the value that it is given.
+    icon = ":material/filter_alt:" if chosen.filters != Filters() else None
+    menu = st.popover("Filter", icon=icon, key="filter_menu", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
         unsized = work.dataset.truth.normalised
         label = "Leave out truths below this area, in px²" + " (needs the image size)" * unsized
         st.number_input(label, 0.0, step=64.0, format="%g", disabled=unsized, **binding("minimum_area"))
@@ -69,16 +74,14 @@ def _merging(work: Work) -> None:
 
 
 def export(view: View) -> None:
-    chosen = settings()
-
-    def report(kind: str, at_threshold: bool) -> bytes:
+    def report(kind: str) -> bytes:
         return _REPORTS[kind](view.alone if at_threshold else view.result)
 
     with st.popover("Export"):
         shell.caption("Each report states its protocol, thresholds, files, filters and mends.")
         label = f"Score at IoU {view.iou:g} alone, in place of the protocol's thresholds"
-        st.checkbox(label, **chosen.bind("report_at_threshold"))
+        at_threshold = st.checkbox(label, key="report_at_threshold")
         with st.container(horizontal=True):
             for kind in _REPORTS:
-                make = partial(report, kind, chosen.report_at_threshold)
+                make = partial(report, kind)
                 st.download_button(kind.upper(), make, f"evaluation.{kind}", key=f"report_{kind}", on_click="ignore")

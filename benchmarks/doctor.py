@@ -85,7 +85,7 @@ def misplacements(sides, factors, shifts):
 
 
 def misplace(dataset, change, side="predictions"):
-    boxes = getattr(dataset, side)
+    boxes = dataset.side(side)
     w, h = np.array([image.size for image in dataset.images], dtype=float)[boxes.image].T
     return replace(dataset, **{side: replace(boxes, xyxy=np.column_stack(change(*boxes.xyxy.T, w, h)))})
 

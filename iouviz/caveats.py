@@ -31,7 +31,7 @@ def caveats(dataset: Dataset, truth: int, prediction: int, threshold: float = 0.
     size = (1.0, 1.0) if truths.normalised else dataset.images[truths.image[truth]].size
     found = (
         _visible(truths, truth, b, upright, threshold),
-        _truncated(upright, size, threshold) if size and _touches_edge(upright.a, size) else None,
+        _truncated(upright, size, threshold) if size and upright.a.touches_edge(*size) else None,
         _rotated(RotatedOverlap(a, b), upright, threshold) if any(turned) else None,
         _small(Overlap(a, b)) if not truths.normalised and a.area <= SIZES["small"][1] else None,
     )
@@ -85,10 +85,6 @@ def _small(overlap: Overlap) -> Caveat:
         f"The centres are {apart} px apart, {_shown(distance, NEAR)} of its size: {outcome}."
     )
     return Caveat("small", "Normalised distance", distance, sentence)
-
-
-def _touches_edge(box: Box, size: Size) -> bool:
-    return bool(box.x1 <= 0 or box.y1 <= 0 or box.x2 >= size[0] or box.y2 >= size[1])
 
 
 def _clipped(box: Box, size: Size) -> Box:

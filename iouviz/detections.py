@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,9 @@ from iouviz.geometry import Box
 
 Indices: TypeAlias = NDArray[np.intp]
 Flags: TypeAlias = NDArray[np.bool_]
+Side: TypeAlias = Literal["truth", "predictions"]
+
+SIDES: tuple[Side, Side] = ("truth", "predictions")
 
 
 class ImageInfo(NamedTuple):
@@ -107,6 +110,12 @@ class Dataset:
     @property
     def classes(self) -> tuple[Category, ...]:
         return self.truth.classes
+
+    def side(self, side: Side) -> Detections:
+        return self.truth if side == "truth" else self.predictions
+
+    def with_side(self, side: Side, boxes: Detections) -> "Dataset":
+        return replace(self, truth=boxes) if side == "truth" else replace(self, predictions=boxes)
 
     def on_image(self, image: int) -> "Dataset":
         truth, predictions = (side.take(side.image == image) for side in (self.truth, self.predictions))

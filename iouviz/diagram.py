@@ -15,15 +15,13 @@ from iouviz.rotated import edges, fraction
 _UNION_MARGIN = 6  # screen pixels between the boxes and the union's outline
 
 
-def pair_marks(
-    a: Box, b: Box, overlap: Overlap, pixel: Number, parts: Iterable[str] = (), *, tags: tuple[str, str] = ("A", "B")
-) -> list[Mark]:
+def pair_marks(a: Box, b: Box, overlap: Overlap, pixel: Number, parts: Iterable[str] = ()) -> list[Mark]:
     """Both boxes, their intersection and union, and any of `PARTS`."""
     marks = [
         union_outline(overlap, pixel),
         *(mark for part in parts for mark in PARTS[part](overlap, pixel)),
-        *box_marks(a, "a", tags[0]),
-        *box_marks(b, "b", tags[1]),
+        *box_marks(a, "a", "A"),
+        *box_marks(b, "b", "B"),
         intersection_area(overlap),
     ]
     return sorted(marks, key=lambda mark: (Area, Line, Dot, Label).index(type(mark)))

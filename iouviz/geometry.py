@@ -83,6 +83,10 @@ class Box(NamedTuple):
         margin_y = (self.height * (cos - 1) + self.width * sin) / 2
         return Box(self.x1 - margin_x, self.y1 - margin_y, self.x2 + margin_x, self.y2 + margin_y)
 
+    def touches_edge(self, width: Number, height: Number) -> Number:
+        """Whether an upright box reaches the edge of an image of this size, so that its object is likely cut off."""
+        return (self.x1 <= 0) | (self.y1 <= 0) | (self.x2 >= width) | (self.y2 >= height)
+
     def counting_pixels(self) -> "Box":
         """The area covered under the +1 convention, where (x2, y2) names the last pixel inside."""
         return self._replace(x2=self.x2 + 1, y2=self.y2 + 1)

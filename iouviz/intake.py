@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from iouviz.detections import Detections
-from iouviz.editing import SIDES
+from iouviz.detections import SIDES, Detections
 from iouviz.errors import InputError, quote
 from iouviz.formats import Size
 from iouviz.joining import join

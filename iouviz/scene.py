@@ -22,6 +22,11 @@ def tidy(numbers: Sequence[float], digits: int = 13) -> list[float]:
     return [round(float(number), decimals) + 0.0 for number in numbers]
 
 
+def tidied(box: Box) -> Box:
+    x1, y1, x2, y2 = tidy(box[:4])
+    return Box(x1, y1, x2, y2, float(box.angle))
+
+
 @dataclass(frozen=True)
 class Scene:
     """Boxes are held as corners in pixels whatever the format, so changing format can't make them drift."""
@@ -39,7 +44,7 @@ class Scene:
     def box(self, side: Side) -> Box:
         """An upright format shows a turned box as its hull. The angle is kept for when cxcywha is chosen again."""
         box = self.a if side == "a" else self.b
-        return box if self.format.rotated or not box.angle else Box(*tidy(box.hull))
+        return box if self.format.rotated or not box.angle else tidied(box.hull)
 
     def numbers(self, side: Side) -> list[float]:
         """The box as written in the scene's format."""
@@ -71,7 +76,7 @@ class Scene:
     def with_drawn(self, side: Side, box: Box) -> "Scene":
         """The inverse of `drawn`."""
         x1, y1, x2, y2 = box.x1, box.y1, box.x2 - self.counts_pixels, box.y2 - self.counts_pixels
-        return self.with_box(side, Box(*tidy((x1, y1, max(x1, x2), max(y1, y2))), float(box.angle)))
+        return self.with_box(side, tidied(Box(x1, y1, max(x1, x2), max(y1, y2), box.angle)))
 
     def with_numbers(self, side: Side, numbers: Sequence[float], format: Format | None = None) -> "Scene":
         """Set a box from numbers in the scene's format, or in another."""
@@ -79,8 +84,7 @@ class Scene:
         row = check_boxes(numbers, format, f"Box {side.upper()}")
         if row.ndim != 1:
             raise InputError(f"Box {side.upper()} must be one box: {', '.join(format.fields)}.")
-        box = format.read(row.tolist(), self.size)
-        return self.with_box(side, Box(*tidy(box[:4]), box.angle))
+        return self.with_box(side, tidied(format.read(row.tolist(), self.size)))
 
     def reread(self, side: Side, numbers: Sequence[float], format: Format) -> "Scene":
         """Keep one box's numbers and take them to be in another format. The other box stays where it is."""

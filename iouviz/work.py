@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from iouviz.detections import Dataset, Detections
+from iouviz.detections import SIDES, Dataset, Detections, Side
 from iouviz.doctor import Finding, diagnose
-from iouviz.editing import SIDES, Side, side_of
 from iouviz.formats import Size
 from iouviz.joining import join
 from iouviz.paths import ASSETS
@@ -72,7 +71,7 @@ class Work:
 
     def alone(self, side: Side) -> Detections | None:
         """One side as it stands, without the images that only the other brought, ready to be joined anew."""
-        boxes = side_of(self.dataset, side)
+        boxes = self.dataset.side(side)
         own = np.bincount(boxes.image, minlength=len(boxes.images)) > 0
         if not own.any():
             return None

@@ -1,16 +1,16 @@
 """Faults that only need counting: bad boxes, and images that don't pair up."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from iouviz.detections import Dataset, Detections, Flags, Indices
-from iouviz.doctor.findings import NOUNS, SIDES, Finding, Mend, Severity, Side
-from iouviz.doctor.moves import Move, image_sizes
+from iouviz.detections import Dataset, Detections, Flags, Indices, Side
+from iouviz.doctor.findings import BLAME_ORDER, NOUNS, Finding, Mend, Severity
+from iouviz.doctor.moves import Move
 from iouviz.formats import Floats
 from iouviz.geometry import Box, clamp
+from iouviz.readers.sizes import image_sizes
 
 _MOST_NAMED = 5
 _MARGIN = 0.05  # of the image's side
@@ -31,8 +31,8 @@ _CLIP = Move(
 
 def check_boxes(dataset: Dataset) -> list[Finding]:
     findings = []
-    for side in SIDES:
-        boxes: Detections = getattr(dataset, side)
+    for side in BLAME_ORDER:
+        boxes = dataset.side(side)
         box = boxes.box
         inverted = (box.width < 0) | (box.height < 0)
         drop = Mend(side, "boxes = boxes[(boxes[:, :2] != boxes[:, 2:]).all(axis=1)]", partial(_drop, _flat, side))
@@ -72,8 +72,8 @@ def is_outside(box: Box, w: Floats, h: Floats) -> Flags:
 
 
 def _drop(wrong: Callable[[Detections], Flags], side: Side, dataset: Dataset) -> Dataset:
-    boxes = getattr(dataset, side)
-    return replace(dataset, **{side: boxes.take(~wrong(boxes))})
+    boxes = dataset.side(side)
+    return dataset.with_side(side, boxes.take(~wrong(boxes)))
 
 
 def _severity(share: float) -> Severity:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from iouviz.detections import Dataset, Detections, Flags, Indices
-from iouviz.doctor.findings import Side
-from iouviz.doctor.moves import image_sizes
+from iouviz.detections import Dataset, Detections, Flags, Indices, Side
 from iouviz.formats import Floats
 from iouviz.geometry import Box, Overlap, ratio
+from iouviz.readers.sizes import image_sizes
 
 HIT = 0.5
 _MOST_IMAGES = 100

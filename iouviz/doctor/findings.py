@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
-from iouviz.detections import Dataset
+from iouviz.detections import Dataset, Side
 
-Side: TypeAlias = Literal["truth", "predictions"]
 Severity: TypeAlias = Literal["note", "warning", "alarm"]
 
-SIDES: tuple[Side, ...] = ("predictions", "truth")
+BLAME_ORDER: tuple[Side, ...] = ("predictions", "truth")  # where a mend of either side fits, the first gets it
 NOUNS: dict[Side, str] = {"truth": "truths", "predictions": "predictions"}
 
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from iouviz.detections import Dataset, Detections
-from iouviz.doctor.findings import Mend, Side
+from iouviz.detections import Dataset, Detections, Side
+from iouviz.doctor.findings import Mend
 from iouviz.formats import FORMATS, Floats
 from iouviz.geometry import Box, Number, ratio
-from iouviz.readers.sizes import size_table
+from iouviz.readers.sizes import image_sizes
 
 Shift: TypeAlias = Callable[[Box, Number, Number], Box]  # boxes, and their images' width and height
 
@@ -50,14 +50,8 @@ def reread(read_as: str, really: str) -> Move:
     )
 
 
-def image_sizes(boxes: Detections) -> tuple[Floats, Floats]:
-    """The width and height of each box's image; NaN where unknown, and 1 while the boxes are still normalised."""
-    widths, heights = np.ones((2, len(boxes.images))) if boxes.normalised else size_table(boxes.images).T
-    return widths[boxes.image], heights[boxes.image]
-
-
 def _apply(move: Move, side: Side, dataset: Dataset) -> Dataset:
-    boxes: Detections = getattr(dataset, side)
+    boxes = dataset.side(side)
     w, h = image_sizes(boxes)
     moved = np.column_stack(move.shift(boxes.box, w, h)[:4])
     # Where the move needs a size that the image lacks, the box stays as it was.
@@ -68,7 +62,7 @@ def _apply(move: Move, side: Side, dataset: Dataset) -> Dataset:
     elif boxes.area is not None:
         # An area that was only ever width × height was as wrong as the box.
         mended = replace(mended, area=np.where(np.isclose(boxes.area, boxes.box.area), mended.box.area, boxes.area))
-    return replace(dataset, **{side: mended})  # type: ignore[arg-type]
+    return dataset.with_side(side, mended)
 
 
 def _bring_along(mended: Detections, old: Detections, move: Move, w: Floats, h: Floats) -> Detections:

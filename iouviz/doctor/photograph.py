@@ -7,7 +7,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from iouviz.detections import Dataset
-from iouviz.doctor.findings import SIDES, Finding, Mend
+from iouviz.doctor.findings import BLAME_ORDER, Finding, Mend
 from iouviz.doctor.moves import Move, affine
 from iouviz.doctor.suspects import ORIENTATIONS
 from iouviz.formats import Size
@@ -56,5 +56,5 @@ def _orientation(photo: Photo) -> int:
 
 
 def _on_both(move: Move) -> Mend:
-    first, second = (move.mend(side) for side in SIDES)
+    first, second = (move.mend(side) for side in BLAME_ORDER)
     return Mend("both", first.code, lambda dataset: second.apply(first.apply(dataset)))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from iouviz.detections import Indices
+from iouviz.detections import Indices, Side
 from iouviz.doctor.counts import is_outside
 from iouviz.doctor.evidence import HIT, Fit, Placed, Sample, other, pick
-from iouviz.doctor.findings import NOUNS, SIDES, Finding, Side
+from iouviz.doctor.findings import BLAME_ORDER, NOUNS, Finding
 from iouviz.doctor.suspects import FAMILIES, UNKNOWN_SIZE, Family, Suspect, fixed_suspects
 from iouviz.formats import Floats
 from iouviz.geometry import Box, Overlap
@@ -42,7 +42,7 @@ def check_placement(sample: Sample) -> list[Finding]:
     if before.mean_iou * _LEAST_GAIN > 1:
         return []
     with np.errstate(all="ignore"):  # an unknown size is NaN, and so is a pair that can't tell a scale
-        trials = [_try(sample, side, suspect) for side in SIDES for suspect in _suspects(sample, side)]
+        trials = [_try(sample, side, suspect) for side in BLAME_ORDER for suspect in _suspects(sample, side)]
     convincing = [trial for trial in trials if _convinces(trial, before) and _moves_far(sample, trial)]
     if not convincing:
         return _unscaled(sample)
@@ -164,7 +164,7 @@ def _median(values: Floats, precision: Floats) -> float:
 
 def _unscaled(sample: Sample) -> list[Finding]:
     """One side is plainly 0–1 and the other pixels, but with no image sizes there is nothing to scale by."""
-    for side in SIDES:
+    for side in BLAME_ORDER:
         large = _largest(sample.placed[other(side)])
         if _is_fractions(sample, side) and np.isnan(sample.placed[side].w).all():
             message = (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from iouviz.editing import Side, side_of
+from iouviz.detections import Side
 from iouviz.errors import InputError
 from iouviz.evaluation.listing import Case
 from iouviz.geometry import Box
@@ -27,7 +27,7 @@ class Crop(NamedTuple):
 
 def crop(work: Work, case: Case) -> Crop:
     rows: dict[Side, int] = {"truth": case.truth, "predictions": case.prediction}
-    sides = {side: side_of(work.dataset, side).take(np.array([row])) for side, row in rows.items() if row != NONE}
+    sides = {side: work.dataset.side(side).take(np.array([row])) for side, row in rows.items() if row != NONE}
     points = np.vstack([boxes.xyxy for boxes in sides.values()]).reshape(-1, 2)
     low, high = points.min(axis=0), points.max(axis=0)
     zoom = 1 / (_MARGIN * ((high - low) / SIZE).max() or 0.1)

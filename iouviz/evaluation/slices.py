@@ -19,6 +19,7 @@ from iouviz.evaluation.precision import known_mean, per_truth
 from iouviz.evaluation.progress import Progress, tracked
 from iouviz.evaluation.result import AtThreshold, Evaluation, size_scopes
 from iouviz.matching import Scope
+from iouviz.readers.sizes import image_sizes
 from iouviz.runs import stable_order
 
 MOST_VALUES = 20  # past this, numbers are cut into quarters and the rarer words go together
@@ -113,11 +114,8 @@ def _shape(side: Detections) -> Indices:
 
 
 def _truncation(side: Detections) -> Indices:
-    """A box is truncated if it touches the image's edge."""
-    sizes = [(1, 1) if side.normalised else image.size or (np.nan, np.nan) for image in side.images]
-    size = np.array(sizes, float).reshape(-1, 2)[side.image]
-    touches = (side.xyxy[:, :2] <= 0).any(axis=1) | (side.xyxy[:, 2:] >= size).any(axis=1)
-    return np.select([np.isnan(size[:, 0]), touches], [2, 1], 0)
+    width, height = image_sizes(side)
+    return np.select([np.isnan(width), side.box.touches_edge(width, height)], [2, 1], 0)
 
 
 def _grouped(values: list[Any]) -> tuple[list[str], Indices]:

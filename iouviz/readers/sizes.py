@@ -35,6 +35,12 @@ def size_table(images: Sequence[ImageInfo]) -> Floats:
     return np.array([image.size or (np.nan, np.nan) for image in images], dtype=float).reshape(-1, 2)
 
 
+def image_sizes(boxes: Detections) -> tuple[Floats, Floats]:
+    """The width and height of each box's image; NaN where unknown, and 1 while the boxes are still normalised."""
+    widths, heights = np.ones((2, len(boxes.images))) if boxes.normalised else size_table(boxes.images).T
+    return widths[boxes.image], heights[boxes.image]
+
+
 def in_pixels(boxes: Detections) -> Detections:
     """Normalised boxes scaled to pixels, if every image that has a box has a size. Otherwise they stay as they are."""
     if not boxes.normalised:

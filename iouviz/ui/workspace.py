@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from iouviz.editing import Ref, side_of
+from iouviz.editing import Ref
 from iouviz.errors import InputError
 from iouviz.intake import Intake
 from iouviz.ui import server
@@ -52,7 +52,7 @@ class Workspace:
     def look_at(self, work: Work, ref: Ref) -> None:
         """Have Inspect open on a box. Work other than the visitor's own is shown as a guest."""
         self.guest = None if work is self.own.work else Desk(work)
-        self.image = int(side_of(work.dataset, ref.side).image[ref.row])
+        self.image = int(work.dataset.side(ref.side).image[ref.row])
         self.select(ref)
 
 

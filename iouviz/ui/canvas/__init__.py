@@ -69,7 +69,7 @@ def canvas(
     canvas itself knows `turnable`, `locked` (boxes' names), `step`, `least` (size), `pixelGrid`, `knobs` and `look`.
     """
     key = f"{entry}_canvas"
-    frame = frame or (photo and photo.size)
+    frame = frame or (photo.size if photo else None)
     whole = enclose(viewpoint.bounds, Box(0, 0, *frame)) if frame else None
     view = {
         **viewpoint._asdict(),

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from iouviz.detections import Reading
-from iouviz.editing import SIDES, side_of
+from iouviz.detections import SIDES, Reading
 from iouviz.errors import InputError
 from iouviz.intake import Question
 from iouviz.joining import join
@@ -50,7 +49,7 @@ def how_read(work: Work) -> None:
 
 
 def _readings(work: Work) -> list[tuple[str, Reading]]:
-    sides = [(TITLES[side], side_of(work.dataset, side)) for side in SIDES] + [(TITLES["rival"], work.rival)]
+    sides = [(TITLES[side], work.dataset.side(side)) for side in SIDES] + [(TITLES["rival"], work.rival)]
     return [(title, reading) for title, boxes in sides if boxes is not None for reading in boxes.readings]
 
 
@@ -76,8 +75,8 @@ def _sketch(question: Question, candidate: Candidate) -> bytes | None:
     from iouviz.annotating import annotate, image_bytes  # OpenCV and Matplotlib are slow to import
 
     given = question.inputs.all_photos
-    sides = (candidate.detections, None) if question.slot == "truth" else (None, candidate.detections)
-    dataset = join(*sides, given)
+    truth, predictions = (candidate.detections, None) if question.slot == "truth" else (None, candidate.detections)
+    dataset = join(truth, predictions, given)
     photos = find_photos(dataset.images, given)
     image = max(candidate.detections.image.tolist(), key=lambda image: photos[image] is not None, default=0)
     try:

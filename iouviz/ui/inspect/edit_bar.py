@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from iouviz import editing
-from iouviz.editing import Ref, side_of
+from iouviz.editing import Ref
 from iouviz.formats import FORMATS
 from iouviz.geometry import Box
 from iouviz.photos import SAMPLES, sample
@@ -47,7 +47,7 @@ def _class_field(space: Workspace, shot: Shot, ref: Ref | None) -> None:
             space.inspected.change(relabelled, "a box relabelled", [ref.side])
 
     classes = shot.whole.classes
-    current = ref and classes[side_of(shot.whole, ref.side).label[ref.row]].name
+    current = ref and classes[shot.whole.side(ref.side).label[ref.row]].name
     st.selectbox(
         "Class of the selected box",
         dict.fromkeys(category.name for category in classes),

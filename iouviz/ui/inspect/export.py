@@ -7,8 +7,7 @@ import numpy as np
 import streamlit as st
 
 from iouviz import writers
-from iouviz.detections import Detections
-from iouviz.editing import SIDES, Side, side_of
+from iouviz.detections import SIDES, Detections, Side
 from iouviz.explanations import explain, verdict_csv
 from iouviz.readers.pairing import without_extension
 from iouviz.readers.sizes import size_table
@@ -33,7 +32,7 @@ def export(shot: Shot, verdicts: Verdicts) -> None:
             _download("Annotated image", "image", annotated, f"{stem}-annotated.png")
             _download("Verdict table", "table", lambda: verdict_csv(explain(verdicts)), f"{stem}-verdicts.csv")
         for side in SIDES:
-            boxes = side_of(shot.whole, side)
+            boxes = shot.whole.side(side)
             if not len(boxes):
                 continue
             unfit = memo(f"unfit_{side}", boxes, partial(_needing_sizes, boxes))
@@ -52,7 +51,7 @@ def _needing_sizes(boxes: Detections) -> set[str]:
 
 
 def _written(work: Work, side: Side, kind: str) -> bytes:
-    return writers.write(work.alone(side) or side_of(work.dataset, side), kind).data
+    return writers.write(work.alone(side) or work.dataset.side(side), kind).data
 
 
 def _download(label: str, key: str, make: Callable[[], bytes], name: str, *, disabled: bool = False) -> None:

@@ -51,7 +51,7 @@ def matrix(space: Workspace, shot: Shot, verdicts: Verdicts) -> None:
 def _listed(boxes: Detections, order: Indices) -> Indices:
     wanted = settings().classes
     shown = np.array([not wanted or category.name in wanted for category in boxes.classes], bool)
-    return order[shown[boxes.label[order]]]
+    return np.compress(shown[boxes.label[order]], order)
 
 
 def _overlaps(verdicts: Verdicts, rows: Indices, columns: Indices) -> Floats:

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from iouviz.explanations import explain
 from iouviz.protocols import protocol_of
 from iouviz.ui import shell
 from iouviz.ui.files.opening import open_files
@@ -56,7 +55,7 @@ def inspect(space: Workspace) -> None:
         nms_bar(space, shot, partner_of(space, shot, sheet))
         score_histogram(shot, outcome)
     else:
-        sheet = memo("sheet", verdicts, lambda: verdict_sheet(shot, explain(verdicts), space.iou))
+        sheet = memo("sheet", verdicts, lambda: verdict_sheet(shot, verdicts))
         picture(space, shot, sheet, inclusive=inclusive, editable=shot is actual, short=short)
         edit_bar(space, shot, partner_of(space, shot, sheet), editable=shot is actual)
     how_read(work)

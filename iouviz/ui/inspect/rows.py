@@ -8,13 +8,15 @@ from uuid import uuid4
 
 import numpy as np
 
-from iouviz.editing import Ref, Side, side_of
-from iouviz.explanations import Explanations, short_names
+from iouviz.detections import Flags, Side
+from iouviz.editing import Ref
+from iouviz.explanations import Explanations, explain, short_names
 from iouviz.outlines import is_turned, shapes
 from iouviz.palette import CLASS_COLOURS, COLOURS, IOU_COLOURS, Colour, Role
 from iouviz.rounding import beside
 from iouviz.suppression import METHODS, Suppression
 from iouviz.ui.inspect.state import Settings, Shot, box_id
+from iouviz.verdicts import Verdicts, below_cut
 
 _LONGEST_TAG = 28
 _INKS: dict[str, Role] = {"hit": "overlap", "found": "a", "missed": "a", "ignored": "penalty"}
@@ -41,10 +43,11 @@ class Sheet(NamedTuple):
     legend: dict[Role, str]
 
 
-def verdict_sheet(shot: Shot, explained: Explanations, threshold: float) -> Sheet:
+def verdict_sheet(shot: Shot, verdicts: Verdicts) -> Sheet:
     """Missed truths, then predictions by falling score, then the other truths."""
+    explained = explain(verdicts)
     if not (len(shot.whole.truth) and len(shot.whole.predictions)):
-        return _plain_sheet(explained)
+        return _plain_sheet(explained, below_cut(shot.dataset.predictions.scores, verdicts.score))
     predictions, truths = (
         [
             Row(
@@ -68,7 +71,7 @@ def verdict_sheet(shot: Shot, explained: Explanations, threshold: float) -> Shee
     inks = Counter(row.ink for row in predictions)
     summary = f"{_count(inks['overlap'], 'hit')}, {_count(inks['b'], 'false positive')}, {len(missed):,} missed"
     rows = [*missed, *predictions, *(row for row in truths if row.status != "missed")]
-    return Sheet(rows, f"{summary} at IoU {threshold:g}", _LEGEND)
+    return Sheet(rows, f"{summary} at IoU {verdicts.iou:g}", _LEGEND)
 
 
 def _both_sides(explained: Explanations) -> Iterator[tuple[Side, Side, list[Any]]]:
@@ -76,7 +79,7 @@ def _both_sides(explained: Explanations) -> Iterator[tuple[Side, Side, list[Any]
     yield "truth", "predictions", explained.truths
 
 
-def _plain_sheet(explained: Explanations) -> Sheet:
+def _plain_sheet(explained: Explanations, cut: Flags) -> Sheet:
     """With only one side there is nothing to judge."""
     rows = [
         Row(
@@ -88,7 +91,7 @@ def _plain_sheet(explained: Explanations) -> Sheet:
             "Corners " + ", ".join(f"{number:.6g}" for number in each.xyxy),
             each.name,
             0.0,
-            faint="below the cut" in each.reason,
+            faint=side == "predictions" and bool(cut[index]),
         )
         for side, _, boxes in _both_sides(explained)
         for index, each in enumerate(boxes)
@@ -178,7 +181,7 @@ def encode(shot: Shot, sheet: Sheet, settings: Settings) -> dict[str, str]:
 
 def _columns(shot: Shot, side: Side) -> list[tuple[str, int, str, list[float], bool]]:
     """Each box's id, class, score in words, corners and whether it is turned."""
-    boxes = side_of(shot.dataset, side)
+    boxes = shot.dataset.side(side)
     turned = is_turned(boxes)
     corners = np.stack(np.broadcast_arrays(*shapes(boxes, np.arange(len(boxes)), turned)), axis=-1)
     noun = "truth" if side == "truth" else "prediction"

@@ -9,15 +9,15 @@ import numpy as np
 import streamlit as st
 
 from iouviz import editing
-from iouviz.detections import Dataset, Indices
-from iouviz.editing import SIDES, Ref, Side, side_of
+from iouviz.detections import SIDES, Dataset, Indices, Side
+from iouviz.editing import Ref
 from iouviz.formats import Size
 from iouviz.geometry import Box, Overlap
 from iouviz.joining import ANY_CLASS
 from iouviz.outlines import is_turned, shapes
 from iouviz.photos import Photo
 from iouviz.readers.sizes import scale
-from iouviz.scene import tidy
+from iouviz.scene import tidied
 from iouviz.ui.workspace import Workspace
 from iouviz.work import Work
 
@@ -63,7 +63,7 @@ class Shot:
     @cached_property
     def rows(self) -> dict[Side, Indices]:
         """Where each of this image's boxes is in the whole set."""
-        return {side: np.flatnonzero(side_of(self.whole, side).image == self.image) for side in SIDES}
+        return {side: np.flatnonzero(self.whole.side(side).image == self.image) for side in SIDES}
 
     @property
     def size(self) -> Size | None:
@@ -80,22 +80,22 @@ class Shot:
 
     def local(self, ref: Ref | None) -> int | None:
         """A box's row in `dataset`, if it is on this image."""
-        found = np.flatnonzero(self.rows[ref.side] == ref.row) if ref else ()
-        return int(found[0]) if len(found) else None
+        found = np.flatnonzero(self.rows[ref.side] == ref.row).tolist() if ref else []
+        return int(found[0]) if found else None
 
     def box(self, side: Side, row: int) -> Box:
-        boxes = side_of(self.dataset, side)
+        boxes = self.dataset.side(side)
         return Box(*map(float, shapes(boxes, row, is_turned(boxes)[row])))
 
     def stored(self, box: Box) -> Box:
         """A box from the canvas, in the data set's own unit."""
         width, height = self.size if self.size and self.whole.truth.normalised else (1, 1)
-        return Box(*tidy([box.x1 / width, box.y1 / height, box.x2 / width, box.y2 / height]), box.angle)
+        return tidied(Box(box.x1 / width, box.y1 / height, box.x2 / width, box.y2 / height, box.angle))
 
 
 def box_id(dataset: Dataset, ref: Ref) -> str:
     """The canvas's name for a box. Adding or deleting one renumbers the side, which voids the names given before."""
-    return f"{ref.side}:{ref.row}:{len(side_of(dataset, ref.side))}"
+    return f"{ref.side}:{ref.row}:{len(dataset.side(ref.side))}"
 
 
 def _find(dataset: Dataset, name: str | None) -> Ref | None:
@@ -136,4 +136,4 @@ def _add(space: Workspace, shot: Shot, side: Side, box: Box) -> None:
     if len(others):
         name = others.classes[others.label[np.argmax(Overlap(box, others.box).iou)]].name
     space.inspected.change(editing.add(dataset, side, shot.image, shot.stored(box), name), "a box drawn", [side])
-    space.select(Ref(side, len(side_of(dataset, side))))
+    space.select(Ref(side, len(dataset.side(side))))

@@ -1,6 +1,7 @@
 """The row above the picture: the format and variant pickers, and a menu for everything else."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -54,7 +55,7 @@ def _image_size(state: Playground) -> None:
             state.show(state.scene.with_size((width, length) if axis else (length, height)))
 
     for axis, name in enumerate(("Image width", "Image height")):
-        binding = bound(name, int(state.scene.size[axis]), lambda length, axis=axis: resize(axis, length))
+        binding = bound(name, int(state.scene.size[axis]), partial(resize, axis))
         st.number_input(name, 1, 10**9, width=92, disabled=state.photo is not None, **binding)
 
 

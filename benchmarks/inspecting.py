@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from benchmarks.timing import duration, report
+from benchmarks.timing import duration, report, seconds
 from benchmarks.watching import delays, dragging
 from iouviz.paths import ASSETS
-from tests.browser.harness import LAPTOP, launch, point_in, serving, settle, upload
+from tests.browser.harness import LAPTOP, download, launch, point_in, serving, settle, upload
 
 
 def write_scene(folder, size, count):
@@ -48,13 +48,6 @@ def slider_delay(page):
     return np.median(delays(page, page.locator("[data-text=summary]"), "keydown", nudges, pause=400))
 
 
-def export_time(page, name):
-    start = time.perf_counter()
-    with page.expect_download():
-        page.get_by_role("button", name=name).first.click()
-    return time.perf_counter() - start
-
-
 def main():
     with sync_playwright() as playwright, serving() as server:
         browser = launch(playwright)
@@ -69,14 +62,15 @@ def main():
             page.mouse.click(*start)
             settle(page)
             page.wait_for_timeout(1000)
-            seconds, rate = dragging(page, page.locator(".marks"), start)
-            measured = f"{rate:.0f} frames a second; {duration(np.percentile(seconds, 95))} to the new picture"
+            late, rate = dragging(page, page.locator(".marks"), start)
+            measured = f"{rate:.0f} frames a second; {duration(np.percentile(late, 95))} to the new picture"
             target = ("60 a second", rate >= 59) if count == 2000 else ()
             report(f"Inspect: dragging among {count:,} boxes", measured, *target)
             settle(page)
             page.get_by_role("button", name="Export").click()
             times = (
-                f"{name} {duration(export_time(page, name))}" for name in ("Annotated", "Verdict table", "COCO", "VOC")
+                f"{name} {duration(seconds(download, page, name))}"
+                for name in ("Annotated", "Verdict table", "COCO", "VOC")
             )
             report(f"Inspect: exports, 24 megapixels with {count:,} boxes", ", ".join(times))
 

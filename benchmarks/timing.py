@@ -5,15 +5,16 @@ import time
 from collections.abc import Callable
 
 
+def seconds(action: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - start
+
+
 def side_by_side(*rivals: Callable[[], object], rounds: int = 7) -> list[float]:
     """Each rival's median seconds. They take turns, so a busy machine slows them alike."""
-    seconds: list[list[float]] = [[] for _ in rivals]
-    for _ in range(rounds):
-        for rival, record in zip(rivals, seconds, strict=True):
-            start = time.perf_counter()
-            rival()
-            record.append(time.perf_counter() - start)
-    return [statistics.median(record) for record in seconds]
+    turns = [[seconds(rival) for rival in rivals] for _ in range(rounds)]
+    return [statistics.median(record) for record in zip(*turns, strict=True)]
 
 
 def duration(seconds: float) -> str:

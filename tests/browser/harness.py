@@ -90,5 +90,12 @@ def upload(page, **paths):
     page.get_by_test_id("stPopoverBody").wait_for(state="hidden")
 
 
+def download(page, name):
+    """Press the first button whose name starts so."""
+    with page.expect_download() as started:
+        page.get_by_role("button", name=re.compile(f"^{name}")).first.click()
+    return started.value
+
+
 def number(locator):
     return float(locator.inner_text().replace("−", "-").replace(",", ""))

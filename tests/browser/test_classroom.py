@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -7,7 +6,7 @@ from playwright.sync_api import expect
 from iouviz import iou
 from iouviz.classroom.game import deal
 from iouviz.classroom.worksheet import worksheet
-from tests.browser.harness import LAPTOP, PHONE, choose, drag, number, point_in, settle
+from tests.browser.harness import LAPTOP, PHONE, choose, download, drag, number, point_in, settle
 
 GAME = "/Learn?quiz=7"
 ROUNDS = deal(7)
@@ -158,7 +157,6 @@ def test_the_download_is_the_worksheet_that_the_form_describes(visit):
         page.get_by_test_id("stExpander").get_by_text(topic, exact=True).click()
         settle(page)
     choose(page, "Seed", "3")
-    with page.expect_download() as download:
-        button(page, "Download PDF").click()
-    assert download.value.suggested_filename == "iouviz-worksheet-3.pdf"
-    assert Path(download.value.path()).read_bytes() == worksheet(3, ["iou", "nms"], 2)
+    saved = download(page, "Download PDF")
+    assert saved.suggested_filename == "iouviz-worksheet-3.pdf"
+    assert saved.path().read_bytes() == worksheet(3, ["iou", "nms"], 2)

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.harness import PHONE, choose, point_in, settle, upload
+from tests.browser.harness import PHONE, choose, download, point_in, settle, upload
 
 HEADER = ["image", "label", "x1", "y1", "x2", "y2"]
 TRUTH = [["park.png", "dog", 100, 100, 200, 200], ["park.png", "cat", 300, 100, 400, 300]]
@@ -55,9 +55,7 @@ def close_cases(page):
 
 
 def report(page, kind):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=kind, exact=True).click()
-    return started.value.path().read_text(encoding="utf-8-sig")
+    return download(page, kind).path().read_text(encoding="utf-8-sig")
 
 
 def test_the_example_fits_the_first_screen_and_every_chart_lists_cases(visit):

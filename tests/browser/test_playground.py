@@ -15,7 +15,7 @@ from iouviz.tracing import OPERATIONS
 from iouviz.ui.canvas import bundle
 from iouviz.ui.canvas.live import trace
 from iouviz.variants import VARIANTS
-from tests.browser.harness import PHONE, choose, drag, number, point_in, settle
+from tests.browser.harness import PHONE, choose, download, drag, number, point_in, settle
 
 PAIR = "/?a=50,50,150,150&b=100,100,200,200"
 
@@ -214,9 +214,7 @@ def test_zoom_shows_countable_pixels(visit):
 def test_downloads(visit, kind, start):
     page = visit(PAIR + "&photo=coffee&map=1")
     menu(page, "Export")
-    with page.expect_download() as download:
-        page.get_by_role("button", name=f"Download {kind}").click()
-    assert download.value.path().read_bytes().startswith(start)
+    assert download(page, f"Download {kind}").path().read_bytes().startswith(start)
 
 
 def test_a_bad_link_is_explained_as_text(visit):

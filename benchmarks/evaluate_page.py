@@ -29,8 +29,8 @@ def arrive(browser, url):
     return page
 
 
-def load(page, truth, predictions):
-    """Seconds from choosing the predictions to their figures. The same file serves as model B."""
+def load(page, truth, predictions, rival):
+    """Seconds from choosing the predictions to their figures."""
     upload(page, Truth=truth)
     page.get_by_role("button", name="Open files").click()
     field = page.get_by_test_id("stFileUploader").nth(1).locator("input[type=file]")
@@ -41,7 +41,7 @@ def load(page, truth, predictions):
     taken = time.perf_counter() - start
     page.keyboard.press("Escape")
     page.get_by_test_id("stPopoverBody").wait_for(state="hidden")
-    upload(page, Model=predictions)
+    upload(page, Model=rival)
     return taken
 
 
@@ -84,7 +84,7 @@ def main():
         browser, pages, loads = launch(playwright), [], []
         for name, settings in (("small", {}), ("large", COCO)):
             (folder := Path(scratch, name)).mkdir()
-            files = write_files(folder, settings)
+            files = *write_files(folder, settings), write_files(folder, settings, "b")[1]
             pages.append(arrive(browser, server.url))
             loads.append(load(pages[-1], *files))
 

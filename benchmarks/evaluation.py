@@ -41,7 +41,7 @@ class Run(NamedTuple):
     figures: list[float]
 
 
-def write_files(folder, settings):
+def write_files(folder, settings, model="a"):
     from iouviz.evaluation.simulated import simulate
 
     def rows(side, **columns):
@@ -52,7 +52,7 @@ def write_files(folder, settings):
             dict(zip(columns, row, strict=True)) for row in zip(*(c.tolist() for c in columns.values()), strict=True)
         ]
 
-    dataset = simulate(**settings).a
+    dataset = getattr(simulate(**settings), model)
     truth, predictions = dataset.truth, dataset.predictions
     annotations = rows(truth, area=truth.area, iscrowd=truth.crowd.astype(int))
     labels = {
@@ -60,7 +60,7 @@ def write_files(folder, settings):
         "categories": [category._asdict() for category in truth.classes],
         "annotations": [{"id": number, **row} for number, row in enumerate(annotations, 1)],
     }
-    paths = str(Path(folder, "truth.json")), str(Path(folder, "results.json"))
+    paths = str(Path(folder, "truth.json")), str(Path(folder, f"results_{model}.json"))
     for path, content in zip(paths, (labels, rows(predictions, score=predictions.score)), strict=True):
         Path(path).write_text(json.dumps(content))
     return paths

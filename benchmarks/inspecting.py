@@ -14,6 +14,8 @@ from benchmarks.watching import delays, dragging
 from iouviz.paths import ASSETS
 from tests.browser.harness import LAPTOP, download, launch, point_in, serving, settle, upload
 
+EXPORTS = ("Annotated image", "Verdict table", "COCO", "VOC")
+
 
 def write_scene(folder, size, count):
     """A photograph, and `count` boxes on it, half of them truths."""
@@ -37,7 +39,7 @@ def opened(browser, url, size, count):
         files = write_scene(Path(folder), size, count)
         start = time.perf_counter()
         upload(page, **files)
-    report(f"Inspect: three uploads, {size[0]}×{size[1]} with {count:,} boxes", duration(time.perf_counter() - start))
+    report(f"Three uploads, {size[0]}×{size[1]} with {count:,} boxes", duration(time.perf_counter() - start))
     page.wait_for_timeout(1000)
     return page
 
@@ -53,11 +55,11 @@ def main():
         browser = launch(playwright)
         small, large = (slider_delay(opened(browser, server.url, size, 40)) for size in ((640, 480), (6000, 4000)))
         measured = f"{duration(large)}, {large / small:.2f}× its time on 640×480"
-        report("Inspect: a slider move on 24 megapixels", measured, "1.5×", large <= 1.5 * small)
+        report("A slider move on 24 megapixels", measured, "1.5×", large <= 1.5 * small)
 
         for count in (2000, 20_000):
             page = opened(browser, server.url, (6000, 4000), count)
-            report(f"Inspect: a slider move among {count:,} boxes", duration(slider_delay(page)))
+            report(f"A slider move among {count:,} boxes", duration(slider_delay(page)))
             start = point_in(page.locator(".photo"))
             page.mouse.click(*start)
             settle(page)
@@ -65,14 +67,11 @@ def main():
             late, rate = dragging(page, page.locator(".marks"), start)
             measured = f"{rate:.0f} frames a second; {duration(np.percentile(late, 95))} to the new picture"
             target = ("60 a second", rate >= 59) if count == 2000 else ()
-            report(f"Inspect: dragging among {count:,} boxes", measured, *target)
+            report(f"Dragging among {count:,} boxes", measured, *target)
             settle(page)
             page.get_by_role("button", name="Export").click()
-            times = (
-                f"{name} {duration(seconds(download, page, name))}"
-                for name in ("Annotated", "Verdict table", "COCO", "VOC")
-            )
-            report(f"Inspect: exports, 24 megapixels with {count:,} boxes", ", ".join(times))
+            times = (f"{name} {duration(seconds(download, page, name))}" for name in EXPORTS)
+            report(f"Exports, 24 megapixels with {count:,} boxes", ", ".join(times))
 
 
 if __name__ == "__main__":

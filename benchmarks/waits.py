@@ -70,9 +70,8 @@ def photographs(page, url, folder):
         page.get_by_role("button", name="Export").click()
         settle(page)
         times |= {kind: seconds(download, page, f"Download {kind}") for kind in ("PNG", "SVG")}
-        report(
-            f"A Playground photograph, {name}", ", ".join(f"{what} {duration(each)}" for what, each in times.items())
-        )
+        measured = ", ".join(f"{what} {duration(each)}" for what, each in times.items())
+        report(f"A Playground photograph, {name}", measured)
 
 
 def worksheet(page, url):

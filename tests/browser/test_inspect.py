@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import iouviz
-from tests.browser.harness import choose, drag, number, point_in, serving, settle, upload
+from tests.browser.harness import choose, download, drag, number, point_in, serving, settle, upload
 
 HEADER = "image,label,x1,y1,x2,y2"
 TRUTH = f"{HEADER}\npark.png,dog,100,100,200,200\npark.png,cat,300,100,400,300\n"
@@ -50,12 +50,6 @@ def at(page, x, y):
 def click(page, name):
     page.get_by_role("button", name=name).click()
     settle(page)
-
-
-def download(page, button):
-    with page.expect_download() as started:
-        button.click()
-    return started.value
 
 
 def test_it_opens_cold_on_a_working_sample(visit):
@@ -168,11 +162,11 @@ def test_exports_hold_the_edits_and_read_back(park, tmp_path):
     park.get_by_test_id("box-a").press("Shift+ArrowLeft")
     expect(park.get_by_role("button", name="Reset")).to_be_enabled()
     click(park, "Export")
-    image = download(park, park.get_by_role("button", name="Annotated image"))
+    image = download(park, "Annotated image")
     assert Image.open(image.path()).size == (500, 400)
-    assert "localisation" in download(park, park.get_by_role("button", name="Verdict table")).path().read_text()
+    assert "localisation" in download(park, "Verdict table").path().read_text()
     for kind in ("COCO", "YOLO", "VOC", "CSV"):
-        file = download(park, park.locator(".st-key-export_truth").get_by_role("button", name=kind))
+        file = download(park, kind)
         file.save_as(tmp_path / file.suggested_filename)
         boxes = iouviz.read(tmp_path / file.suggested_filename, size=(500, 400))
         assert boxes.xyxy.round(9).tolist() == [[100, 100, 200, 200], [290, 100, 390, 300]]

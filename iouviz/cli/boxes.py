@@ -1,14 +1,23 @@
 """`iouviz boxes`: show how a file or folder is read."""
 
 import argparse
-import json
+import sys
+from itertools import starmap
 
+import msgspec
 import numpy as np
 
 from iouviz.cli.options import add_reading_options, printable, report_reading, say
 from iouviz.parsing import parse_size
 from iouviz.readers import read
 from iouviz.readers.sizes import scale, size_table
+
+
+class _Record(msgspec.Struct, gc=False):
+    image: str
+    label: str | None
+    xyxy: list[float]
+    score: float | None
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +41,8 @@ def run(arguments: argparse.Namespace) -> None:
     scores = [None] * len(boxes) if boxes.score is None else boxes.score.tolist()
     rows = zip(images, labels, boxes.xyxy.tolist(), scores, strict=True)
     if arguments.json:
-        records = (json.dumps(dict(zip(("image", "label", "xyxy", "score"), row, strict=True))) for row in rows)
-        print("[" + ",\n ".join(records) + "]")
+        lines = msgspec.json.Encoder().encode_lines(starmap(_Record, rows)).splitlines()
+        sys.stdout.buffer.write(b"[" + b",\n ".join(lines) + b"]\n")
         return
     image_width, label_width = (min(60, max([5, *(len(name or "") for name in names)])) for names in (images, labels))
     heads = "".join(f"{head:>11}" for head in ("x1", "y1", "x2", "y2", "score"))

@@ -18,9 +18,12 @@ _KEYWORDS = re.compile(
     r""",\s*(?:device|dtype|grad_fn|requires_grad|size|shape)=(?:'[^']*'|<\w*>|\([\d, ]*\)|[\w.]+)"""
 )
 _CALLS = re.compile(r"\b(?:torch\.|np\.|numpy\.)?(?:tensor|array|float\d*|int\d*)\(")
+# Python writes half a surrogate pair for each byte of a file name that isn't UTF-8. No page or file can hold one.
+_HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
 def parse(text: str) -> Any:
+    text = _HALF_PAIR.sub(lambda escape: escape[1] or "\N{REPLACEMENT CHARACTER}", text)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

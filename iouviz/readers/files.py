@@ -70,6 +70,11 @@ def to_text(data: bytes) -> str:
     return str(match)
 
 
+def whole_letters(text: str) -> str:
+    """Join surrogate pairs, which YAML leaves apart, and replace the halves that stand for bytes in a file's name."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def split_files(files: Mapping[str, bytes]) -> Upload:
     """Sort uploaded files, opening ZIPs in memory. A photograph inside a LabelMe file comes out too."""
     for name, data in files.items():
@@ -128,7 +133,7 @@ def _walk(paths: Paths, suffixes: tuple[str, ...]) -> Iterator[tuple[str, Path]]
         if not root.exists():
             raise InputError(f"There is no file or folder {quote(root, 300)}. Check the path.")
         if not root.is_dir():
-            yield root.name if len(roots) == 1 else root.as_posix(), root
+            yield whole_letters(root.name if len(roots) == 1 else root.as_posix()), root
             continue
         for folder, _, names in sorted(_folders(root)):
             place = Path(folder)
@@ -136,7 +141,7 @@ def _walk(paths: Paths, suffixes: tuple[str, ...]) -> Iterator[tuple[str, Path]]
             prefix = ("" if len(roots) == 1 else f"{root.as_posix()}/") + ("" if inner == "." else f"{inner}/")
             for name in sorted(names):
                 if suffix(name) in suffixes and not _CLUTTER.search(f"{inner}/{name}"):
-                    yield prefix + name, place / name
+                    yield whole_letters(prefix + name), place / name
 
 
 def _folders(root: Path) -> Iterator[tuple[str, list[str], list[str]]]:

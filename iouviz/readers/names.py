@@ -11,7 +11,7 @@ import yaml
 
 from iouviz.detections import Category, Detections
 from iouviz.errors import InputError, quote
-from iouviz.readers.files import to_text
+from iouviz.readers.files import to_text, whole_letters
 
 Names: TypeAlias = Mapping[int, str] | Sequence[str]
 
@@ -56,7 +56,7 @@ def by_id(names: Any) -> dict[int, str]:
     with suppress(TypeError, ValueError):
         found = {int(id): name for id, name in (names.items() if isinstance(names, Mapping) else enumerate(names))}
         if found and not isinstance(names, str) and all(isinstance(name, str) for name in found.values()):
-            return found
+            return {id: whole_letters(name) for id, name in found.items()}
     raise InputError("Class names must be a list of names, or a mapping from class id to name.")
 
 

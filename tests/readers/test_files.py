@@ -1,6 +1,9 @@
 """Folders, ZIPs, class names and limits."""
 
 import io
+import json
+import os
+import sys
 import zipfile
 
 import pytest
@@ -9,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from iouviz.errors import InputError
-from iouviz.readers import limits, read, read_files, split_files
+from iouviz.readers import limits, parse_names, read, read_files, split_files
 from iouviz.readers.files import to_text
 
 ROW = b"1 0.5 0.5 0.5 0.5\n"
@@ -148,3 +151,17 @@ def test_expansion_is_refused_before_anything_is_expanded():
     assert len(read_files(declaring(2 * 2**30))) == 1
     with pytest.raises(InputError, match="limit of 2 GB"):
         read_files(declaring(2 * 2**30 + 1))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a file name")
+def test_a_name_that_is_not_utf8_can_be_shown_and_still_pairs(tmp_path):
+    name = os.fsdecode(b"caf\xe9")
+    (tmp_path / f"{name}.txt").write_text("0 0.5 0.5 0.2 0.2")
+    records = [{"image": f"{name}.jpg", "label": label, "xyxy": [1, 2, 3, 4]} for label in ("🐈", r"c:\udc01")]
+    listed = read_files({"p.json": json.dumps(records).encode()})
+    assert [listed.images[0].name, read(tmp_path).images[0].name] == ["caf\ufffd.jpg", "caf\ufffd"]
+    assert [category.name for category in listed.classes] == ["🐈", r"c:\udc01"]
+
+
+def test_class_names_in_json_keep_their_emoji():
+    assert parse_names("names.json", json.dumps(["🐈"]).encode()) == {0: "🐈"}

@@ -1,11 +1,11 @@
 """An image's boxes as the canvas lists and draws them."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+import msgspec
 import numpy as np
 
 from iouviz.detections import Flags, Side
@@ -161,22 +161,26 @@ def encode(shot: Shot, sheet: Sheet, settings: Settings) -> dict[str, str]:
         tag = row.tag if len(row.tag) <= _LONGEST_TAG else row.tag[: _LONGEST_TAG - 1] + "…"
         encoded.append(
             {
-                **{
-                    "id": name,
-                    "side": "a" if row.side == "truth" else "b",
-                    "box": box,
-                    "turned": turned,
-                    "label": label,
-                },
-                **{"name": row.name, "detail": score, "status": row.status, "ink": row.ink, "sentence": row.sentence},
-                **{"colour": ink, "tag": tag, "faint": row.faint},
+                "id": name,
+                "side": "a" if row.side == "truth" else "b",
+                "box": box,
+                "turned": turned,
+                "label": label,
+                "name": row.name,
+                "detail": score,
+                "status": row.status,
+                "ink": row.ink,
+                "sentence": row.sentence,
+                "colour": ink,
+                "tag": tag,
+                "faint": row.faint,
                 "partner": row.partner and columns[row.partner[0]][row.partner[1]][0],
             }
         )
     colours = [colour.css for colour in palette]
     entries = [(ink, meaning) for meaning, ink in sorted(legend.items())]
-    text = json.dumps({"rows": encoded, "palette": colours, "legend": entries, "summary": sheet.summary})
-    return {"key": uuid4().hex, "json": text}
+    content = {"rows": encoded, "palette": colours, "legend": entries, "summary": sheet.summary}
+    return {"key": uuid4().hex, "json": msgspec.json.encode(content).decode()}
 
 
 def _columns(shot: Shot, side: Side) -> list[tuple[str, int, str, list[float], bool]]:

@@ -87,7 +87,7 @@ def misplacements(sides, factors, shifts):
 def misplace(dataset, change, side="predictions"):
     boxes = dataset.side(side)
     w, h = np.array([image.size for image in dataset.images], dtype=float)[boxes.image].T
-    return replace(dataset, **{side: replace(boxes, xyxy=np.column_stack(change(*boxes.xyxy.T, w, h)))})
+    return dataset.with_side(side, replace(boxes, xyxy=np.column_stack(change(*boxes.xyxy.T, w, h))))
 
 
 def relabel(dataset, change):
@@ -135,12 +135,18 @@ def single_images(dataset):
     return [dataset.on_image(image) for image in range(len(dataset.images))]
 
 
+def blamed(findings):
+    if not findings:
+        return None
+    return "the truth" if findings[0].mend and findings[0].mend.side == "truth" else findings[0].kind
+
+
 def naming(datasets, numbers):
-    """How many plantings got each outcome: (kind, name, the first finding's kind)."""
+    """How many plantings got each outcome: (kind, name, what the first finding blames on the predictions)."""
     outcomes = Counter()
     for dataset in datasets:
         for kind, name, spoilt in plantings(dataset, numbers):
-            outcomes[kind, name, next((finding.kind for finding in diagnose(spoilt)), None) if kind else None] += 1
+            outcomes[kind, name, blamed(diagnose(spoilt)) if kind else None] += 1
     return outcomes
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from iouviz.cli.options import add_reading_options, load_dataset, printable, say
 from iouviz.detections import Dataset, ImageInfo
 from iouviz.doctor import Finding, diagnose
-from iouviz.doctor.counts import check_images
+from iouviz.doctor.images import check_images
 from iouviz.errors import InputError, quote
 from iouviz.explanations import Explanations, explain
 from iouviz.joining import find_photos, in_pixels

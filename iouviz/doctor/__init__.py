@@ -2,9 +2,10 @@
 
 from iouviz.detections import Dataset
 from iouviz.doctor.classes import check_classes
-from iouviz.doctor.counts import check_boxes, check_images
+from iouviz.doctor.counts import check_boxes
 from iouviz.doctor.evidence import draw_sample
 from iouviz.doctor.findings import Finding, Mend
+from iouviz.doctor.images import check_images
 from iouviz.doctor.photograph import check_photo, shown_at
 from iouviz.doctor.placement import check_placement
 from iouviz.formats import Size

@@ -1,18 +1,18 @@
-"""Faults that only need counting: bad boxes, and images that don't pair up."""
+"""Faults that only need counting: boxes that are inverted, flat or off the image."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from iouviz.detections import Dataset, Detections, Flags, Indices, Side
+from iouviz.detections import Dataset, Detections, Flags, Side
 from iouviz.doctor.findings import BLAME_ORDER, NOUNS, Finding, Mend, Severity
+from iouviz.doctor.images import listing
 from iouviz.doctor.moves import Move
 from iouviz.formats import Floats
 from iouviz.geometry import Box, clamp
 from iouviz.readers.sizes import image_sizes
 
-_MOST_NAMED = 5
 _MARGIN = 0.05  # of the image's side
 
 _SORT = Move(
@@ -51,7 +51,7 @@ def check_boxes(dataset: Dataset) -> list[Finding]:
                 share = count / len(boxes)
                 message = (
                     f"{NOUNS[side].capitalize()} {what}: {count:,} of {len(boxes):,} ({_percent(share)}), "
-                    f"on {_listing(dataset, np.unique(boxes.image[wrong]))}."
+                    f"on {listing(dataset, np.unique(boxes.image[wrong]))}."
                 )
                 findings.append(Finding(kind, message, mend, _severity(share)))
     return findings
@@ -84,28 +84,3 @@ def _percent(share: float) -> str:
     return (
         f"{share:.0%}" if share >= 0.1 else f"{np.format_float_positional(share * 100, 2, fractional=False, trim='-')}%"
     )
-
-
-def check_images(dataset: Dataset) -> list[Finding]:
-    if not len(dataset.truth):
-        return []  # predictions alone are simply shown
-    labelled, predicted = (np.flatnonzero(np.bincount(side.image)) for side in (dataset.truth, dataset.predictions))
-    strangers = predicted[np.isin(predicted, list(dataset.unlabelled))]
-    if not len(strangers):
-        return []
-    count = int(np.isin(dataset.predictions.image, strangers).sum())
-    message = (
-        f"Predictions on images that the truth lacks: {count:,}, on {len(strangers):,} of the {len(predicted):,} "
-        f"predicted images ({_listing(dataset, strangers)})."
-    )
-    if len(strangers) <= len(predicted) / 2:
-        return [Finding("images", message, severity="warning")]
-    bare = np.setdiff1d(labelled, predicted)
-    if len(bare):
-        message += f" The truth has {_listing(dataset, bare)} instead."
-    return [Finding("images", f"{message} Check that both come from the same split, and name their images alike.")]
-
-
-def _listing(dataset: Dataset, images: Indices) -> str:
-    names = ", ".join(f"“{dataset.images[index].name}”" for index in images[:_MOST_NAMED])
-    return names + (f" and {len(images) - _MOST_NAMED:,} more" if len(images) > _MOST_NAMED else "")

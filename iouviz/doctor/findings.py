@@ -15,7 +15,7 @@ class Mend(NamedTuple):
     """A change to the boxes of every image.
 
     `code` makes the same change to one image's NumPy arrays: `boxes` (N × 4 corners, as read) on an image of `w` × `h`
-    pixels, or `labels` (class ids or names). It may use `np` and `iouviz`.
+    pixels, `labels` (class ids or names), or the images' `paths`. It may use `np` and `iouviz`.
     """
 
     side: Side | Literal["both"]

@@ -23,13 +23,13 @@ class Trial(NamedTuple):
     suspect: Suspect
     side: Side
     fit: Fit
-    strays: float  # the share of boxes that would still be inverted or off the image
+    strays: float  # the share of boxes that would still be inverted, off the image or stretched from its corner
 
     @property
     def merit(self) -> float:
         """Between mends that fit about as well, the simpler wins, then the one that leaves the truth alone."""
         doubt = self.suspect.doubt + 0.5 * (self.side == "truth")
-        return self.fit.evidence * (1 - 0.035 * doubt - 0.4 * self.strays) - doubt
+        return self.fit.evidence * (1 - 0.035 * doubt - 0.8 * self.strays) - doubt
 
 
 def check_placement(sample: Sample) -> list[Finding]:
@@ -43,7 +43,7 @@ def check_placement(sample: Sample) -> list[Finding]:
         return []
     with np.errstate(all="ignore"):  # an unknown size is NaN, and so is a pair that can't tell a scale
         trials = [_try(sample, side, suspect) for side in BLAME_ORDER for suspect in _suspects(sample, side)]
-    convincing = [trial for trial in trials if _convinces(trial, before) and _moves_far(sample, trial)]
+    convincing = [t for t in trials if _convinces(t, before) and _moves_far(sample, t) and not _stretches(sample, t)]
     if not convincing:
         return _unscaled(sample)
     suspect, side, after, _ = max(convincing, key=lambda trial: trial.merit)
@@ -83,8 +83,21 @@ def _try(sample: Sample, side: Side, suspect: Suspect) -> Trial:
 
 def _strays(placed: Placed) -> float:
     box, w, h = placed
-    off = is_outside(box, w, h)
+    off = is_outside(box, w, h) | _all_stretched(box, at_least=3)
     return float(np.mean(off | (box.width < 0) | (box.height < 0))) / 2
+
+
+def _all_stretched(box: Box, at_least: int) -> bool:
+    """Whether these look like corners read as xywh, which makes each box at least as large as its offset.
+
+    Stretching the other side to suit such boxes gives tighter overlaps than the real mend does.
+    """
+    return len(box.x1) >= at_least and bool(np.all((box.width >= box.x1) & (box.height >= box.y1)))
+
+
+def _stretches(sample: Sample, trial: Trial) -> bool:
+    placed = sample.placed[trial.side]
+    return trial.suspect.kind == "format" and _all_stretched(trial.suspect.move.shift(*placed), at_least=12)
 
 
 def _largest(placed: Placed) -> float:

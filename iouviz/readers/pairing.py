@@ -13,11 +13,18 @@ from iouviz.photos import SUFFIXES, Photo
 # Only real extensions: the names that Roboflow exports are full of other dots.
 _EXTENSION = re.compile(rf"\.({'|'.join(SUFFIXES)}|gif|jfif|heic|avif|dcm|ppm|pgm|txt|xml|json|csv|tsv)$", re.I)
 _KINDS_OF_FOLDER = {"", ".", "..", "images", "labels", "annotations", "jpegimages", "labeltxt"}
+_SPLIT = re.compile(r"(?:^|[/\\])((?:train|val|valid|validation|test)\d*)[/\\]", re.I)
 _DEEPEST = 8
 
 
 def without_extension(name: str) -> str:
     return _EXTENSION.sub("", name)
+
+
+def split_in(path: str) -> str | None:
+    """The folder, such as "valid" or "train2017", that says which part of a data set a file belongs to."""
+    found = _SPLIT.search(path)
+    return found[1] if found else None
 
 
 def is_anonymous(images: Sequence[ImageInfo]) -> bool:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,9 @@ from iouviz.detections import Category, Dataset, ImageInfo
 from iouviz.doctor import diagnose
 from iouviz.doctor.classes import COCO_IDS
 from iouviz.doctor.suspects import FAMILIES, ORIENTATIONS, UNKNOWN_SIZE, fixed_suspects
+from iouviz.evaluation import evaluate_dataset
+from iouviz.joining import join
+from iouviz.readers import read_files
 from tests.one_image import one_image
 
 MISTAKES = list(misplacements(**NUMBERS["tuning"]))
@@ -156,3 +160,14 @@ def test_awkward_boxes_never_break_a_diagnosis_or_its_mend():
                 mended = finding.mend.apply(dataset)
                 assert np.isfinite(mended.truth.xyxy).all() and np.isfinite(mended.predictions.xyxy).all()
     assert found >= {"inverted", "degenerate", "outside"}
+
+
+def test_predictions_for_one_split_leave_the_others_out():
+    row = b"0 0.5 0.5 0.2 0.2"
+    truth = read_files({f"{name}.txt": row for name in ("train/labels/a", "valid/labels/b", "valid/labels/c")})
+    dataset = join(truth, read_files({"b.txt": row + b" 0.9", "c.txt": row + b" 0.8"}))
+    [finding] = diagnose(dataset)
+    mended = finding.mend.apply(dataset)
+    assert (finding.kind, kinds(mended)) == ("images", [])
+    assert [evaluate_dataset(each).ap for each in (dataset, mended)] == pytest.approx([67 / 101, 1])
+    assert run(finding.mend.code, paths=[Path("train/a"), Path("valid/b")])["paths"] == [Path("valid/b")]

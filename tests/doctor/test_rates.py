@@ -5,7 +5,7 @@ import json
 import pytest
 
 import iouviz
-from benchmarks.doctor import NUMBERS, PAIRS, load, naming, single_images, tally
+from benchmarks.doctor import NUMBERS, PAIRS, load, misplace, naming, single_images, tally
 from iouviz.doctor import diagnose
 from iouviz.doctor.classes import COCO_IDS
 from iouviz.joining import join
@@ -39,3 +39,11 @@ def test_a_file_numbered_0_to_79_gets_its_ap_back(corpus, tmp_path):
     mended = finding.mend.apply(dataset)
     assert finding.kind == "classes"
     assert iouviz.evaluate(mended.truth, mended.predictions).metrics["AP"] == pytest.approx(0.550344, abs=1e-6)
+
+
+@pytest.mark.parametrize("side", ["truth", "predictions"])
+def test_corners_read_as_xywh_are_blamed_on_their_own_side(part, side):
+    """Stretching the other side to match gives tighter overlaps, and a higher AP than the true one."""
+    for dataset in part[0][:3]:
+        spoilt = misplace(dataset, lambda x1, y1, x2, y2, w, h: (x1, y1, x1 + x2, y1 + y2), side)
+        assert diagnose(spoilt)[0].mend.apply(spoilt).side(side).xyxy == pytest.approx(dataset.side(side).xyxy)

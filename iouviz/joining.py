@@ -29,6 +29,8 @@ def join(truth: Detections | None, predictions: Detections | None, photos: Seque
     truth, predictions, extra = _share_images(truth, predictions, photos)
     truth, predictions = _share_classes(truth, predictions, notes)
     truth, predictions = _share_unit(truth, predictions, notes)
+    if len(truth) and len(predictions) and predictions.score is None and len(truth.images) > 1:
+        notes.append("The predictions have no scores, so all count as 1, and AP depends on their order in the file.")
     if extra and truth.omits_empty and photos:
         pictured = find_photos(truth.images, photos)
         if empty := {image for image in extra if pictured[image]}:
@@ -67,6 +69,12 @@ def _pair(images: Sequence[ImageInfo], known: Sequence[ImageInfo], photos: Seque
             pairs = max(pairs, pair_images(images, known, strict=not pairs), key=len)
     if pairs:
         return pairs
+    ids = [image.id for image in known if image.id is not None]
+    if images and not _has_names(images) and len(set(ids)) < len(ids):
+        raise InputError(
+            "The predictions know their images only by id, and the truth uses each id more than once, as its splits "
+            "(train, valid, test) each count afresh. Give only the truth file of the split that was predicted."
+        )
     if len(images) == len(known) == 1:
         only_an_id = not _has_names(images) and known[0].id is None
         return {0: 0} if only_an_id or is_anonymous(images) or is_anonymous(known) else {}
@@ -149,7 +157,7 @@ def _note_unpaired(truth: Detections, predictions: Detections, notes: list[str])
         if not any(map(is_named, numbered.classes)) and all(category.id is None for category in named.classes):
             notes.append(
                 f"One side numbers its classes and the other names them (such as {quote(named.classes[0].name)}), "
-                f"so none pair up. Add a file of class names (--{option}-names)."
+                f"so none pair up. Add a file of class names to that side (in a command, --{option}-names)."
             )
 
 
@@ -173,7 +181,7 @@ def _share_unit(truth: Detections, predictions: Detections, notes: list[str]) ->
             )
             raise InputError(
                 f"{sentence} in pixels, and the size of {quote(image.name)} is unknown. "
-                "Give it with --size WxH, or give the photographs with --images."
+                "Give the size or the photographs (in a command, --size WxH or --images)."
             )
         # Nothing on these images can overlap, so their size affects only which size range a box falls in.
         sizes[unknown] = np.nanmedian(sizes, axis=0)

@@ -1,4 +1,4 @@
-"""Boxes as COCO, YOLO, VOC or CSV, each of which `read` gives back the same."""
+"""Boxes as COCO, YOLO, VOC or CSV, each of which `read` gives back the same, or as COCO results."""
 
 import csv
 import io
@@ -12,17 +12,19 @@ from xml.etree import ElementTree
 import numpy as np
 import yaml
 
-from iouviz.detections import Detections, ImageInfo
+from iouviz.detections import Category, Detections, ImageInfo
 from iouviz.errors import InputError, choose, quote
 from iouviz.formats import FORMATS
 from iouviz.geometry import Box
 from iouviz.readers.cells import FORMULA, NUMBER
 from iouviz.readers.drafts import hull_of
+from iouviz.readers.files import PHOTO_FOLDERS
 from iouviz.readers.names import LAYOUT_KEY
 from iouviz.readers.pairing import without_extension
 from iouviz.readers.sizes import in_pixels
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_MOST_CLASSES = 100_000  # a larger id is no place in a list of names
 
 
 class File(NamedTuple):
@@ -116,6 +118,22 @@ def write_coco(boxes: Detections, stem: str = "boxes") -> File:
     return File(f"{stem}.json", json.dumps(content).encode())
 
 
+def write_results(boxes: Detections, stem: str = "boxes") -> File:
+    """The bare list that pycocotools' `loadRes` takes. Boxes that were joined to a truth have its ids."""
+
+    def ids(items: Sequence[ImageInfo | Category]) -> Sequence[Hashable]:
+        if all(item.id is None for item in items):
+            return range(1, len(items) + 1)  # as `write_coco` numbers that truth
+        return [item.name if item.id is None else item.id for item in items]
+
+    boxes = _in_pixels(boxes, "COCO")
+    images, classes = ids(boxes.images), ids(boxes.classes)
+    xywh = np.column_stack(FORMATS["xywh"].write(boxes.box)).tolist()
+    rows = zip(boxes.image, boxes.label, xywh, boxes.scores.tolist(), strict=True)
+    records = [{"image_id": images[i], "category_id": classes[c], "bbox": box, "score": s} for i, c, box, s in rows]
+    return File(f"{stem}-results.json", json.dumps(records).encode())
+
+
 def write_voc(boxes: Detections, stem: str = "boxes") -> File:
     """A ZIP with an XML file an image. Scores, crowds and rotation go in tags that other tools pass over."""
     boxes = _in_pixels(boxes, "VOC")
@@ -147,14 +165,17 @@ def write_voc(boxes: Detections, stem: str = "boxes") -> File:
 def write_yolo(boxes: Detections, stem: str = "boxes") -> File:
     """A ZIP with a text file an image, and data.yaml.
 
-    Rows are oriented if any box is turned, polygons if every box has an outline that fills it, and otherwise boxes.
+    Rows are oriented if any box is turned. They are polygons if they came as YOLO's polygons, or every box has an
+    outline that fills it. Otherwise they are boxes.
     """
     entries = list(_entries(boxes))
     polygons = [_polygon(entry) for entry in entries]
     if any(entry.box.angle for entry in entries):
-        polygons = [[float(number) for corner in entry.box.corners for number in corner] for entry in entries]
+        polygons = [_corners(entry.box) for entry in entries]
+    elif boxes.omits_empty and any(entry.outline for entry in entries):
+        polygons = [polygon or _fitted(entry) for entry, polygon in zip(entries, polygons, strict=True)]
     outlined = all(polygons)
-    class_ids = _ids([category.id for category in boxes.classes], 0)
+    class_ids = _ids([id if id is not None and 0 <= id < _MOST_CLASSES else None for _, id in boxes.classes], 0)
     lines: list[list[str]] = [[] for _ in boxes.images]
     for entry, polygon in zip(entries, polygons, strict=True):
         image = boxes.images[entry.image]
@@ -166,10 +187,9 @@ def write_yolo(boxes: Detections, stem: str = "boxes") -> File:
         )
         score = [entry.marks["score"]] if "score" in entry.marks else []
         lines[entry.image].append(" ".join(map(repr, [class_ids[entry.label], *numbers, *score])) + "\n")
-    settings = {
-        "names": {id: category.name for id, category in zip(class_ids, boxes.classes, strict=True)},
-        LAYOUT_KEY: "yolo+score",
-    }
+    names = {id: category.name for id, category in zip(class_ids, boxes.classes, strict=True)}
+    # Ultralytics refuses a gap in the numbering.
+    settings = {"names": {id: str(id) for id in range(max(names, default=0))} | names, LAYOUT_KEY: "yolo+score"}
     files = dict(zip(_paths(boxes, "labels", "txt"), map("".join, lines), strict=True))
     return _zip(f"{stem}-yolo.zip", {"data.yaml": yaml.safe_dump(settings, allow_unicode=True), **files})
 
@@ -227,7 +247,21 @@ def _polygon(entry: _Entry) -> list[float]:
     return []
 
 
-def _ids(given: Sequence[Hashable], first: int) -> Sequence[Hashable]:
+def _fitted(entry: _Entry) -> list[float]:
+    """The outline stretched to fill its edited box, since a YOLO row can't hold both. Failing that, the box."""
+    if isinstance(entry.outline, list) and len(entry.outline) == 1:
+        points = np.reshape(entry.outline[0], (-1, 2))
+        if np.ptp(points, axis=0).all():
+            shares = (points - points.min(axis=0)) / np.ptp(points, axis=0)
+            return [*map(float, ((1 - shares) * entry.box[:2] + shares * entry.box[2:4]).flat)]
+    return _corners(entry.box)
+
+
+def _corners(box: Box) -> list[float]:
+    return [float(number) for corner in box.corners for number in corner]
+
+
+def _ids(given: Sequence[Any], first: int) -> Sequence[Any]:
     """The ids as they are, unless some are missing or used twice."""
     return given if None not in given and len(set(given)) == len(given) else range(first, first + len(given))
 
@@ -247,10 +281,13 @@ def _paths(boxes: Detections, folder: str, extension: str) -> list[str]:
     paths: dict[str, str] = {}
     for number, image in enumerate(boxes.images, 1):
         parts = re.split(r"[/\\]", re.sub(r'[\0-\x1f\ud800-\udfff<>:"|?*]', "_", without_extension(image.name)))
-        path = "/".join(filter(None, (part.lstrip(". ") for part in parts))) or "image"
+        *above, stem = [kept for part in parts if (kept := part.lstrip(". "))] or ["image"]
+        # valid/images/a.jpg gets valid/labels/a.txt, so that the ZIP unpacks over its data set.
+        above = [folder if part in (folder, PHOTO_FOLDERS[folder]) else part for part in above]
+        path = "/".join([*[folder] * (folder not in above), *above, stem])
         while path.casefold() in paths:
             path += f"-{number}"
-        paths[path.casefold()] = f"{folder}/{path}.{extension}"
+        paths[path.casefold()] = f"{path}.{extension}"
     return list(paths.values())
 
 

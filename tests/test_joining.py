@@ -107,3 +107,19 @@ def test_one_side_or_none():
     assert (len(join(TRUTH, None).predictions), join(None, TRUTH).unlabelled) == (0, frozenset())
     assert join(TRUTH, read_files({"none.json": b"[]"})).images == TRUTH.images
     assert join(None, None, [photo("a.png")]).images[0].size == (40, 40)
+
+
+def test_ids_that_each_split_counts_afresh_are_refused():
+    def split(name):
+        content = {"images": [{"id": 0, "file_name": name}], "categories": [], "annotations": []}
+        return json.dumps(content).encode()
+
+    truth = read_files({"train/a.json": split("a.jpg"), "valid/a.json": split("b.jpg")})
+    results = read_files({"r.json": b'[{"image_id": 0, "category_id": 1, "bbox": [1, 2, 3, 4], "score": 0.5}]'})
+    with pytest.raises(InputError, match="only the truth file of the split"):
+        join(truth, results)
+
+
+def test_predictions_without_scores_are_pointed_out():
+    boxes = table("a.jpg,dog", "b.jpg,dog")
+    assert "no scores" in join(boxes, boxes).notes[0]

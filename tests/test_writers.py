@@ -5,13 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import yaml
+from pycocotools.coco import COCO
 
+from iouviz import editing
 from iouviz.detections import Category, Detections, ImageInfo
 from iouviz.errors import InputError
+from iouviz.geometry import Box
 from iouviz.joining import join
 from iouviz.readers import read, read_files
 from iouviz.readers.cells import objects
-from iouviz.writers import WRITERS, csv_bytes, write
+from iouviz.writers import WRITERS, csv_bytes, write, write_results
 
 BOXES = Detections(
     np.array([[10.125, 20, 30, 40], [90, 100, 100, 140], [-50, 0, 700, 1 / 3]]),
@@ -85,3 +89,36 @@ def test_a_missing_size_is_named():
 
 def test_formulas_stay_text_and_numbers_stay_numbers():
     assert csv_bytes(["@a"], [["+x", "-1.5", -2, None]]) == b"'@a\r\n'+x,-1.5,-2,\r\n"
+
+
+def unzipped(file):
+    archive = zipfile.ZipFile(io.BytesIO(file.data))
+    return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_editing_one_yolo_polygon_keeps_them_all():
+    triangles = read_files({"a.txt": b"0 0.1 0.1 0.5 0.1 0.5 0.5\n0 0.6 0.6 0.8 0.6 0.8 0.8"}, size=(100, 100))
+    edited = editing.move(join(triangles, None), editing.Ref("truth", 0), Box(20, 10, 40, 90))
+    outlines = back(editing.add(edited, "truth", 0, Box(1, 2, 3, 4), "0").truth, "yolo").outlines
+    expected = [20, 10, 40, 10, 40, 90], [60, 60, 80, 60, 80, 80], [1, 2, 3, 2, 3, 4, 1, 4]
+    assert [outline[0] for outline in outlines] == [pytest.approx(each) for each in expected]
+
+
+def test_yolo_goes_back_over_its_data_set_with_no_gap_in_the_classes():
+    rows = {"train/labels/a.txt": b"3 0.5 0.5 0.25 0.25", "valid/labels/b.txt": b"1 0.5 0.5 0.25 0.25"}
+    files = unzipped(write(read_files(rows), "yolo"))
+    assert list(yaml.safe_load(files.pop("data.yaml"))["names"]) == [0, 1, 2, 3]
+    assert files == {name: f"{row.decode()}\n" for name, row in rows.items()}
+
+
+def test_pycocotools_loads_results_against_the_exported_truth(tmp_path):
+    dataset = join(BOXES, BOXES.take(np.array([2])))
+    for name, data in (write(dataset.truth, "coco"), write_results(dataset.predictions)):
+        (tmp_path / name).write_bytes(data)
+    truth = COCO(tmp_path / "boxes.json")
+    [result] = truth.loadRes(str(tmp_path / "boxes-results.json")).anns.values()
+    assert (truth.imgs[result["image_id"]]["file_name"], truth.cats[result["category_id"]]["name"]) == (
+        "../../up.jpg",
+        "'-x",
+    )
+    assert (result["bbox"], result["score"]) == ([-50, 0, 750, 1 / 3], 0.125)

@@ -17,7 +17,7 @@ from iouviz.detections import BadRow, Detections, ImageInfo, Reading
 from iouviz.errors import InputError, quote
 from iouviz.formats import Size, check_size
 from iouviz.photos import Photo
-from iouviz.readers import coco, documents, limits, markup, merging, tables, text
+from iouviz.readers import coco, documents, exports, limits, markup, merging, tables, text
 from iouviz.readers.drafts import Draft, Sheet, Unrecognised
 from iouviz.readers.files import (
     Paths,
@@ -128,7 +128,8 @@ def _read(
     files = {name: data for name, data in files.items() if name not in names_files and not is_image_list(name, data)}
     if not files:
         found = ", only class names" if names_files else ", only photographs" if photos else ""
-        raise InputError(f"Found no annotation files{found}. Give JSON, XML, CSV or text files of boxes.")
+        wanted = "the folder of labels that they name" if names_files else "JSON, XML, CSV or text files of boxes"
+        raise InputError(f"Found no annotation files{found}. Give {wanted}.")
     # The folder that all the files share says nothing about their images.
     shared = len(posixpath.commonprefix(list(files)).rpartition("/")[0])
     files = {name[shared + 1 :] if shared else name: data for name, data in files.items()}
@@ -201,6 +202,8 @@ def _parse_file(name: str, data: bytes, sheets: dict[str, Sheet], texts: text.Te
         if not (rows := documents.rows_in(document)):
             return documents.read_document(name, document, sheets)
         texts.add(name, ((line, [*map(str, row)]) for line, row in enumerate(rows, 1) if row))
+    elif exports.is_label_studio_table(content):
+        return documents.read_document(name, exports.label_studio_rows(content), sheets)
     else:
         limits.check_lines(content)
         if header := tables.find_header(content):

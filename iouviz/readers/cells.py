@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ NUMBER = re.compile(r"\s*[-+−]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][-+]?\d+)?\s*")
 # Text that a spreadsheet would run, or that would be taken for such text made safe.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _GROUPED = re.compile(r"\s*-?[1-9]\d{0,2}[.,]\d{3}\s*")
+SPECIAL = ("nan", "inf")
 _FLAGS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _BLANKS = {"", "nan", "none", "null", "na", "n/a", "#n/a", "-"}
 
@@ -50,12 +52,16 @@ _OTHER_FIELDS = {
     "score": "score confidence conf confidencescore probability prob",
     "width": "imagewidth imgwidth imgw imagew width",
     "height": "imageheight imgheight imgh imageh height",
-    "crowd": "iscrowd crowd isgroupof",
+    "crowd": "iscrowd crowd isgroupof ignoreflag",
     "difficult": "difficult",
     "area": "area",
     "angle": "angle rotation",
     "box": "bbox box boundingbox bndbox coordinates rect xyxy xyxyn xywh cxcywh bbox2d box2d",
 }
+# As in pred_score and detection_classes.
+_QUALIFIED = re.compile(
+    r"(?:pred(?:icted|iction)?|det(?:ected|ection)?|gt|true|b?box|obj(?:ect)?)(\w+?)(?:(?<=s)es|(?<!s)s)?"
+)
 
 
 def plain(name: object) -> str:
@@ -80,6 +86,11 @@ def find_fields(names: tuple[str, ...]) -> tuple[str | None, tuple[int, ...], di
     for role, spellings in _OTHER_FIELDS.items():
         if spelling := next((spelling for spelling in spellings.split() if spelling in free), None):
             roles[role] = free.pop(spelling)
+    stems = {at: found[1] for name, at in free.items() if (found := _QUALIFIED.fullmatch(name))}
+    for role in {"label", "score"} - roles.keys():
+        # Two, such as gt_class and pred_class, leave it open.
+        if len(positions := [at for at, stem in stems.items() if stem in _OTHER_FIELDS[role].split()]) == 1:
+            roles[role] = positions[0]
     return layout, numbers, roles
 
 
@@ -170,6 +181,17 @@ def why_no_number(cell: object) -> str:
 
 def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and cell.strip().lower() in _BLANKS)
+
+
+def join_words(row: list[str]) -> list[str]:
+    """A class such as "traffic light" is one cell, though a file name beside it is not part of it."""
+    joined: list[str] = []
+    for wordy, run in groupby(
+        row, lambda cell: cell[:1].isalpha() and not re.search(r"[\d./]", cell) and cell.lower() not in SPECIAL
+    ):
+        words = list(run)
+        joined += [" ".join(words)] if wordy else words
+    return joined
 
 
 def to_flag(cell: Any) -> bool:

@@ -9,10 +9,16 @@ from contextlib import suppress
 from typing import Any
 
 from iouviz.errors import InputError
-from iouviz.readers import coco, lists, tools
+from iouviz.readers import coco, exports, lists, tools
 from iouviz.readers.drafts import Draft, Sheet, Unrecognised
 
-OPENING = re.compile(r"\s*([\[{(]|(torch\.|np\.)?(tensor|array)\(|ultralytics\.engine\.results\.Boxes)")
+# The objects that Ultralytics, detectron2 and supervision print, and their fields.
+_OBJECT = r"ultralytics\.engine\.results\.Boxes|Instances\(|Detections\("
+_FIELD = re.compile(
+    r"\b(cls|conf|xyxy|pred_boxes|scores|pred_classes|confidence|class_id|class_name)"
+    r"'?[:=] ?(?:Boxes\()?(\w+\([^()]*\))"
+)
+OPENING = re.compile(rf"\s*([\[{{(]|(torch\.|np\.)?(tensor|array)\(|{_OBJECT})")
 _LONGEST_PRINTOUT = 2_000_000
 _KEYWORDS = re.compile(
     r""",\s*(?:device|dtype|grad_fn|requires_grad|size|shape)=(?:'[^']*'|<\w*>|\([\d, ]*\)|[\w.]+)"""
@@ -43,9 +49,9 @@ def parse(text: str) -> Any:
 
 def _as_literal(text: str) -> str:
     """A printout without the tensor(…) and array(…) round its numbers."""
-    if text.lstrip().startswith("ultralytics"):
-        fields = dict(re.findall(r"^(cls|conf|xyxy): ([^()]*\([^()]*\))", text, re.MULTILINE))
-        text = "{" + "".join(f"'{name}': {values}," for name, values in fields.items()) + "}"
+    if objects := re.split(_OBJECT, text)[1:]:
+        fields = ("".join(f"'{name}': {values}," for name, values in _FIELD.findall(each)) for each in objects)
+        text = "[" + ",".join("{" + each.replace("pred_boxes", "xyxy") + "}" for each in fields) + "]"
     bare = _CALLS.sub("(", _KEYWORDS.sub("", text.strip()))
     # NumPy prints no commas.
     return bare if "," in bare else re.sub(r"(?<=[\d.\]])\s+(?=[-\d\[])", ",", bare)
@@ -63,6 +69,7 @@ def rows_in(content: Any) -> list[list[Any]] | None:
 def read_document(file: str, content: Any, sheets: dict[str, Sheet]) -> Draft | None:
     """Return the file's boxes, or add them to the sheet that files of its kind share."""
     try:
+        content = exports.reshaped(content)
         if _is_coco(content):
             return coco.read_irregular(file, content if isinstance(content, dict) else {"annotations": content})
         if tool := _tool_of(content):

@@ -22,7 +22,7 @@ Paths: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 ANNOTATION_SUFFIXES = ("json", "jsonl", "ndjson", "xml", "txt", "csv", "tsv", "yaml", "yml", "names", "labels")
 # What data sets keep beside their labels.
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|ImageSets/|\.[^./][^/]*(/|$)|(readme|licen[cs]e)\b[^/]*$)", re.IGNORECASE)
-_PHOTO_FOLDERS = {"labels": "images", "labelTxt": "images", "Annotations": "JPEGImages"}
+PHOTO_FOLDERS = {"labels": "images", "labelTxt": "images", "Annotations": "JPEGImages"}
 
 
 class Upload(NamedTuple):
@@ -115,8 +115,8 @@ def photos_beside(path: str | os.PathLike[str]) -> list[Photo]:
         return load_photos(twins[0])
     folder = path if path.is_dir() else path.parent
     for labels in (folder, folder.parent):
-        if labels.name in _PHOTO_FOLDERS:
-            pictures = labels.parent / _PHOTO_FOLDERS[labels.name] / folder.relative_to(labels)
+        if labels.name in PHOTO_FOLDERS:
+            pictures = labels.parent / PHOTO_FOLDERS[labels.name] / folder.relative_to(labels)
             if pictures.is_dir():
                 return load_photos(pictures)
     return []
@@ -178,7 +178,9 @@ def _expand(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
         if suffix(name) in ("xlsx", "xls", "ods"):
             raise InputError(f"{quote(name)} is a spreadsheet. Save it as CSV.")
         if suffix(name) != "zip" and not data.startswith(b"PK\3\4"):
-            if len(files) == 1 or not _CLUTTER.search(name.rpartition("/")[2]):
+            folder, _, own = name.rpartition("/")
+            foreign = folder and suffix(own) not in (*ANNOTATION_SUFFIXES, *SUFFIXES)
+            if len(files) == 1 or not (foreign or _CLUTTER.search(own)):
                 yield name, data
             continue
         try:

@@ -10,7 +10,7 @@ import numpy as np
 from iouviz.detections import Category, Detections, ImageInfo, Reading
 from iouviz.errors import InputError
 from iouviz.readers.drafts import encode
-from iouviz.readers.pairing import pair_images
+from iouviz.readers.pairing import pair_images, split_in
 
 
 def without_repeats(parts: list[tuple[str, Detections]]) -> tuple[list[Detections], list[Reading]]:
@@ -38,7 +38,10 @@ def merge(parts: Sequence[Detections]) -> Detections:
     if len(parts) == 1:
         return parts[0]
     if len({part.normalised for part in parts if len(part)}) > 1:
-        raise InputError("Some files are 0–1 and others are in pixels. Give the image size with --size or --images.")
+        raise InputError(
+            "Some files are 0–1 and others are in pixels. Give the image size or the photographs "
+            "(in a command, --size WxH or --images)."
+        )
     folders = [part.readings[0].source.rpartition("/")[0] for part in parts]
     homes = Counter(name for name, _ in {(i.name, f) for p, f in zip(parts, folders, strict=True) for i in p.images})
     images: dict[str, ImageInfo] = {}
@@ -48,8 +51,9 @@ def merge(parts: Sequence[Detections]) -> Detections:
     recoded = []
     for part, folder in zip(parts, folders, strict=True):
         names = [f"{folder}/{i.name}" if homes[i.name] > 1 and i.name != str(i.id) else i.name for i in part.images]
+        split = {"split": found} if (found := split_in(f"{folder}/")) else {}
         for name, info in zip(names, part.images, strict=True):
-            images.setdefault(name, info._replace(name=name))
+            images.setdefault(name, info._replace(name=name, attributes={**split, **info.attributes}))
         for category in part.classes:
             classes.setdefault(category.name, category)
         image = encode(names, image_codes)[part.image]

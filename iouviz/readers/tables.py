@@ -76,6 +76,8 @@ def find_header(text: str) -> Header | None:
 
 def read_table(file: str, text: str, header: Header) -> Draft:
     rows = (row for row in split_rows(text, header.separator) if row[0] > header.line)
+    if header.separator == " ":
+        rows = ((line, cells.join_words(row) if len(row) > len(header.names) else row) for line, row in rows)
     batch = list(islice(rows, BATCH))
     first = next((row for _, row in batch if len(row) >= len(header.names) - 1 and any(row)), [])
     if header.separator == " " and len(first) == len(header.names) + 1:

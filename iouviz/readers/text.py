@@ -5,7 +5,6 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,6 @@ from iouviz.readers.drafts import Draft, Sheet, Unrecognised, own_image
 from iouviz.readers.layouts import Choice, looks_normalised
 from iouviz.readers.tables import BATCH, SEPARATORS, first_lines, split_rows
 
-_SPECIAL = ("nan", "inf")
 _PLAIN_NUMBERS = re.compile(r"[-+\d.eE \r\n]*")
 
 
@@ -48,18 +46,7 @@ def _tidy(rows: Iterable[tuple[int, list[str]]], separator: str, start: int) -> 
             row.pop()
         if not row or row[0].startswith("#") or (line < start and not any(map(cells.NUMBER.fullmatch, row[1:2]))):
             continue
-        yield line, _join_words(row) if separator == " " and len(row) > 5 else row
-
-
-def _join_words(row: list[str]) -> list[str]:
-    """A class such as "traffic light" is one cell, though a file name beside it is not part of it."""
-    joined: list[str] = []
-    for wordy, run in groupby(
-        row, lambda cell: cell[:1].isalpha() and not re.search(r"[\d./]", cell) and cell.lower() not in _SPECIAL
-    ):
-        words = list(run)
-        joined += [" ".join(words)] if wordy else words
-    return joined
+        yield line, cells.join_words(row) if separator == " " and len(row) > 5 else row
 
 
 class TextFiles:

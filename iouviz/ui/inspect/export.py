@@ -41,6 +41,9 @@ def export(shot: Shot, verdicts: Verdicts) -> None:
                 for kind, name in _FILES.items():
                     make = partial(_written, shot.work, side, kind)
                     _download(kind.upper(), f"{side}_{kind}", make, name.format(side), disabled=kind in unfit)
+                if side == "predictions":
+                    results = partial(_results, boxes)
+                    _download("COCO results", "results", results, "results.json", disabled="coco" in unfit)
 
 
 def _needing_sizes(boxes: Detections) -> set[str]:
@@ -52,6 +55,10 @@ def _needing_sizes(boxes: Detections) -> set[str]:
 
 def _written(work: Work, side: Side, kind: str) -> bytes:
     return writers.write(work.alone(side) or work.dataset.side(side), kind).data
+
+
+def _results(boxes: Detections) -> bytes:
+    return writers.write_results(boxes).data
 
 
 def _download(label: str, key: str, make: Callable[[], bytes], name: str, *, disabled: bool = False) -> None:

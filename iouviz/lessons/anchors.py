@@ -65,7 +65,8 @@ def usual(a: Box, pixel: Number) -> Drawing:
 
 
 def thresholds(a: Box, pixel: Number, lower: Number, upper: Number) -> Drawing:
-    return assigned(a, anchors_of(SIZE.start, RATIO.start), lower, upper)
+    drawing = assigned(a, anchors_of(SIZE.start, RATIO.start), lower, upper)
+    return drawing._replace(values={**drawing.values, "crossed": lower >= upper})
 
 
 def designed(a: Box, pixel: Number, size: Number, ratio: Number) -> Drawing:
@@ -116,9 +117,10 @@ LESSON = Lesson(
             thresholds,
             {"a": Box(110, 60, 230, 170)},
             knobs=[
-                Slider("lower", "Lower {lower:2}", 0.3, 0.05, 0.4, 0.05),
-                Slider("upper", "Upper {upper:2}", 0.4, 0.4, 0.9, 0.05),
+                Slider("lower", "Lower {lower:2}", 0.3, 0.05, 0.9, 0.05),
+                Slider("upper", "Upper {upper:2}", 0.4, 0.05, 0.9, 0.05),
             ],
+            remarks={"crossed": "With no gap between the two, no anchor is ignored."},
             frame=FRAME,
             view=VIEW,
             figures=COUNTS,

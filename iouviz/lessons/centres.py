@@ -93,9 +93,9 @@ LESSON = Lesson(
         Step(
             "shape",
             "A third opinion: shape",
-            "With centres together, DIoU falls back to IoU too. Complete IoU adds [penalty v], which grows with the "
-            "angle between the boxes' diagonals. Its weight [penalty α] rises with IoU, so shape matters most once "
-            "the place is right.",
+            "With centres together, DIoU falls back to IoU too. Complete IoU charges for [penalty v], which grows "
+            "with the angle between the boxes' diagonals. Its weight [penalty α] rises with IoU, so shape matters most "
+            "once the place is right.",
             "Stretch [b B]. Its area and centre don't change, so only CIoU does.",
             reshaped,
             knobs=[Slider("stretch", "Stretch × {stretch:2}", 0.55, 0.5, 2, 0.05)],
@@ -107,7 +107,7 @@ LESSON = Lesson(
         Step(
             "size",
             "Right shape, wrong size",
-            "CIoU compares only proportions, so it adds nothing for a centred copy of [a A] at any size. "
+            "CIoU compares only proportions, so it charges nothing for a centred copy of [a A] at any size. "
             "Efficient IoU charges for the differences in width and in height instead.",
             "Resize [b B], and compare CIoU with EIoU.",
             resized,

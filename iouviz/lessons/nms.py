@@ -24,7 +24,7 @@ LEAST_AREA = 20_000  # leaves out three small boxes, to keep the picture calm
 OBJECTS = ("astronaut", "helmet", "shuttle")
 TURNS = 2 * len(OBJECTS)
 COARSE, FINE = np.arange(1, 21) / 20, np.arange(1, 51) / 50
-ON_THE_TABLE = ("cup", "table", "spoon", "spoon again")  # in score order
+FOLLOWED = {0: "astronaut", 1: "helmet", 2: "astronaut again", 3: "helmet again", 5: "shuttle"}  # by rank
 # Where each box has its tag, clockwise from the top left, so that look-alikes' tags stay apart.
 TAG_CORNERS = {ASTRONAUT: (0, 0, 1, 3, 0, 2, 2, 2, 2), COFFEE: (0, 3, 1, 2)}
 INWARDS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
@@ -116,12 +116,17 @@ def trade_off(pixel: Number, threshold: Number) -> Drawing:
 
 
 def softened(pixel: Number, sigma: Number) -> Drawing:
-    dataset = candidates(COFFEE)
+    dataset = candidates(ASTRONAUT)
     table = np.array([suppress(dataset, "soft", sigma=stop).scores for stop in COARSE])
     marks: list[Mark] = []
     values: dict[str, Number] = {}
-    for index, row in enumerate(dataset.predictions.xyxy):
-        marks += [outline(Box(*row), "overlap"), tag(COFFEE, index, f"{{after_{index}:2}}", "overlap")]
+    for index in FOLLOWED:
+        box, first = Box(*dataset.predictions.xyxy[index]), index in usual()[0]
+        role: Role = "overlap" if first else "b"
+        marks += [
+            outline(box, role, "solid" if first else "dashed"),
+            tag(ASTRONAUT, index, f"{{after_{index}:2}}", role),
+        ]
         values[f"before_{index}"] = dataset.predictions.scores[index]
         values[f"after_{index}"] = pick(sigma, list(table[:, index]), COARSE)
     return Drawing(marks, values=values)
@@ -184,16 +189,16 @@ LESSON = Lesson(
         Step(
             "soft",
             "Soft NMS lowers scores instead",
-            "Soft NMS drops nothing outright. Each better box multiplies a score by exp(−IoU² / σ), so a duplicate "
-            "sinks and a neighbour only slips down the ranking.",
-            "Lower σ. The smaller it is, the more this acts like plain NMS.",
+            "Soft NMS drops nothing outright. Each better box multiplies a score by exp(−IoU² / σ), so [b a duplicate] "
+            "sinks and [overlap a neighbour] only slips.",
+            "Lower σ until both duplicates rank below the shuttle.",
             softened,
             knobs=[Slider("sigma", "σ = {sigma:2}", 0.5, COARSE[0], 1, 0.05)],
-            photo=COFFEE,
+            photo=ASTRONAUT,
             figures={},
             table=[
-                ("Score", "Before", "[overlap After]"),
-                *((name, f"{{before_{at}:2}}", f"[overlap {{after_{at}:2}}]") for at, name in enumerate(ON_THE_TABLE)),
+                ("Score", "Before", "After"),
+                *((name, f"{{before_{at}:2}}", f"**{{after_{at}:2}}**") for at, name in FOLLOWED.items()),
             ],
         ),
         Step(

@@ -137,7 +137,7 @@ LESSON = Lesson(
             "Half precision keeps about three significant digits, so near x = {origin:px} it counts in steps of "
             f"{{spacing:px}} px. Areas fare worse: past {LARGEST_HALF:,.0f} they overflow, and a "
             f"{np.ceil(np.sqrt(LARGEST_HALF)):.0f} px square is enough. Convert to a wider type before any IoU.",
-            "Move the same pair nearer to the image's corner, where the numbers are small.",
+            "The grid counts from x = {origin:px}. Choose a smaller x for the same pair, and then a larger one.",
             half_precision,
             knobs=[SLIDE, Choice("place", "Near x =", [f"{place:,}" for place in PLACES], start=2)],
             view=GRID,

@@ -10,7 +10,7 @@ from iouviz.detections import Category, Dataset, Detections, ImageInfo
 from iouviz.diagram import box_marks
 from iouviz.geometry import Box, Number, Overlap
 from iouviz.lessons.model import Axis, Chart, Lesson, Slider, Step
-from iouviz.lessons.pictures import THRESHOLD, moved, outline, pick, verdict
+from iouviz.lessons.pictures import THRESHOLD, moved, outline, pick, pick_box, verdict
 from iouviz.lessons.samples import COFFEE, as_photo, labelled
 from iouviz.marks import Area, Dot, Drawing, Label, Line, Mark
 from iouviz.photos import sample
@@ -79,11 +79,12 @@ def scene(result: Scored, taken: Number = COUNT, b: Box | None = None) -> list[M
         shown, hit = index < taken, result.hit[index] > 0
         miss, grabs = result.hit[index] == 0, "b" if b and index == MOVABLE else None
         box = b if b and grabs else box
+        corner = (box.x1, box.y1) if grabs else (box.x2, box.y2)  # clear of the tag of a box that it comes to cover
         marks += [
             outline(box, "overlap", shown=shown & hit),
             outline(box, "b", "dashed", shown & miss),
-            Label((box.x2, box.y2), f"{index + 1} ✓", "overlap", (0, 0), grabs, shown & hit),
-            Label((box.x2, box.y2), f"{index + 1} ✗", "b", (0, 0), grabs, shown & miss),
+            Label(corner, f"{index + 1} ✓", "overlap", (0, 0), grabs, shown & hit),
+            Label(corner, f"{index + 1} ✗", "b", (0, 0), grabs, shown & miss),
         ]
     return marks
 
@@ -113,6 +114,19 @@ def one_by_one(pixel: Number, taken: Number) -> Drawing:
     values = {"hits": hits, "false": taken - hits, "iou": iou, "hit": hit, "loose": iou < THRESHOLD}
     values |= {"duplicate": (iou >= THRESHOLD) & (hit == 0), "precision": pick(last, result.precision)}
     return Drawing(scene(result, taken), values=values | {"recall": pick(last, result.recall)})
+
+
+def called(pixel: Number, turn: Number) -> Drawing:
+    """Each prediction has two turns: it appears, and then it is judged."""
+    judged, number = np.floor(turn / 2), np.floor((turn + 1) / 2)
+    asking, (marks, _, values) = judged < number, one_by_one(pixel, judged)
+    box = pick_box(number - 1, PREDICTIONS)
+    unjudged: list[Mark] = [
+        outline(box, "union", "dashed", asking),
+        Label((box.x2, box.y2), "{number:0} ?", "union", (0, 0), shown=asking),
+    ]
+    verdicts = {name: (values[name] > 0) & (asking == 0) for name in ("hit", "loose", "duplicate")}
+    return Drawing([*marks, *unjudged], values={**values, **verdicts, "number": number, "asking": asking})
 
 
 def dragged(b: Box, pixel: Number) -> Drawing:
@@ -167,15 +181,16 @@ LESSON = Lesson(
             f"Here are {len(COINS)} [a coins] and {COUNT} made-up predictions, numbered from the best score down. "
             f"Each in turn is a [overlap hit] if it has IoU {THRESHOLD} or more with a coin that is still free. "
             "Otherwise it is [b false].",
-            "Press Step, and call each one before you read the verdict.",
-            one_by_one,
-            knobs=[TAKEN],
+            "Press Step and call the new box. The next press gives its verdict.",
+            called,
+            knobs=[Slider("turn", f"{{number:0}} of {COUNT}", 2, 2, 2 * COUNT, pace=1)],
             photo=PHOTO,
             figures={"[overlap Hits]": "[overlap {hits:0}]", "[b False]": "[b {false:0}]"},
             remarks={
-                "hit": "Number {taken:0} has IoU {iou:2}: a hit.",
-                "loose": "Number {taken:0} has IoU {iou:2} at best: false.",
-                "duplicate": "Number {taken:0} has IoU {iou:2}, but its coin is taken: false.",
+                "asking": "Number {number:0}: a hit, or false?",
+                "hit": "Number {number:0} has IoU {iou:2}: a hit.",
+                "loose": "Number {number:0} has IoU {iou:2} at best: false.",
+                "duplicate": "Number {number:0} has IoU {iou:2}, but its coin is taken: false.",
             },
         ),
         Step(

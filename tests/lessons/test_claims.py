@@ -78,7 +78,8 @@ def test_the_first_lessons_code_computes_what_its_comments_show(b):
         ("nms/threshold", {"threshold": 1}, {"astronaut": 3, "helmet": 2, "shuttle": 4}),
         ("nms/diou", {}, {"iou": 102 / 198, "spared": 1}),
         ("anchors/best", {}, {"positive": 1, "rescued": 1}),
-        ("map/hits", {"taken": 8}, {"hits": 5, "duplicate": 1}),
+        ("map/hits", {"turn": 15}, {"number": 8, "asking": 1, "hits": 5, "false": 2, "duplicate": 0, "hit": 0}),
+        ("map/hits", {"turn": 16}, {"number": 8, "asking": 0, "hits": 5, "false": 3, "duplicate": 1}),
         ("map/curve", {"taken": 12}, {"precision": 6 / 12, "recall": 6 / 8}),
         ("map/area", {}, {"ap": (26 + 25 * 4 / 5 + 12 * 5 / 7 + 13 * 6 / 9) / 101}),
         ("map/classes", {}, {"mean": 0.75, "ap_2": 0}),
@@ -99,8 +100,14 @@ def test_nms_on_the_slider_is_the_librarys():
         assert values("nms/challenge", "kept", threshold=threshold) == [
             len(iouviz.nms(boxes.xyxy, boxes.scores, threshold))
         ]
+    boxes = nms.candidates(nms.ASTRONAUT).predictions
     decay = np.exp(-(iouviz.iou(*boxes.xyxy[:2]) ** 2) / 0.8)
     assert values("nms/soft", "after_1", sigma=0.8) == approx([boxes.scores[1] * decay])
+
+
+def test_soft_nms_sinks_the_duplicates_below_the_weakest_object():
+    again, helmet_again, shuttle = values("nms/soft", "after_2", "after_3", "after_5", sigma=0.25)
+    assert max(again, helmet_again) < shuttle < values("nms/soft", "after_2")[0]
 
 
 def test_anchors_on_the_canvas_are_labelled_as_the_library_labels_them():

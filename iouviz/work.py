@@ -99,6 +99,11 @@ class Desk:
     def can_undo(self) -> bool:
         return bool(self._earlier)
 
+    @property
+    def just_opened(self) -> bool:
+        """Whether the last step, which is the one that `undo` takes back, was opening files."""
+        return bool(self._earlier) and self._earlier[-1][0].inputs is not self.work.inputs
+
     def open(self, work: Work) -> None:
         self._step(work)
         self._as_read = work

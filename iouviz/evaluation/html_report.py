@@ -6,7 +6,7 @@ from html import escape
 from iouviz.evaluation.changes import prognoses
 from iouviz.evaluation.curves import best_cut, mean_curve
 from iouviz.evaluation.fit import histogram
-from iouviz.evaluation.mistakes import error_types
+from iouviz.evaluation.mistakes import MISSED_NOTE, error_types
 from iouviz.evaluation.progress import Progress, tracked
 from iouviz.evaluation.reports import class_table, conventions, figure
 from iouviz.evaluation.result import Evaluation
@@ -93,7 +93,8 @@ def _curves(result: Evaluation) -> str:
 def _errors(result: Evaluation) -> str:
     iou = result.protocol.thresholds[0]
     rows = [[name, f"{len(cases):,}", figure(gain)] for name, gain, cases in error_types(result, iou)]
-    table = f"<div><h2>Errors at IoU {iou:g}</h2>{_table(rows, ['type', 'count', 'AP gained if mended'])}</div>"
+    counts = _table(rows, ["type", "count", "AP gained if mended"])
+    table = f"<div><h2>Errors at IoU {iou:g}</h2>{counts}<p>{MISSED_NOTE}</p></div>"
     bins = histogram(result.verdicts(iou))
     chart = Chart("How well each truth is fitted", Axis("IoU", _UNIT), Axis("Truths", round_ticks(bins.counts.max())))
     chart.bars(bins.edges, bins.counts.astype(float), "overlap").rule(iou, "Threshold")

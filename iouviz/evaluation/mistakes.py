@@ -14,6 +14,10 @@ from iouviz.verdicts import Fate, Verdict, Verdicts
 
 _FALSE = (Verdict.LOCALISATION, Verdict.CLASS, Verdict.BOTH, Verdict.DUPLICATE, Verdict.BACKGROUND)
 
+MISSED_NOTE = (
+    "Here a truth is missed only if no localisation or class error points at it, so that no fault counts twice."
+)
+
 
 class ErrorType(NamedTuple):
     name: str  # a false positive's verdict, or "missed"

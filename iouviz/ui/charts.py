@@ -26,7 +26,8 @@ def compact() -> Spec:
     """Streamlit's theme leaves wide gaps round the axes, and its labels are faint on a projector."""
     text = {"labelColor": ink("union"), "titleColor": ink("union"), "labelFontSize": 13, "titleFontSize": 13}
     axis = text | {"labelPadding": 6, "titlePadding": 6}
-    return {"axis": axis, "axisX": axis, "axisQuantitative": {"tickCount": 6}, "legend": text}
+    # Screen readers get the figures from the menu beside each chart.
+    return {"mark": {"aria": False}, "axis": axis, "axisX": axis, "axisQuantitative": {"tickCount": 6}, "legend": text}
 
 
 def table(**columns: Any) -> Spec:

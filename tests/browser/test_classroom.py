@@ -100,6 +100,8 @@ def test_a_game_and_its_dragged_box_survive_a_visit_to_another_page(visit):
     page.get_by_role("link", name="Playground").click()
     expect(page.get_by_test_id("verdicts")).to_be_visible()
     page.get_by_role("link", name="Learn").click()
+    expect_question(page, 3)
+    button(page, "Back to the lessons").click()
     page.get_by_role("link", name="Guess the IoU").click()
     button(page, "Resume game 7").click()
     expect_question(page, 3)

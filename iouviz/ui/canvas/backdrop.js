@@ -68,7 +68,7 @@ export class Backdrop {
     const write = (value, x, y) => {
       set(add(this.grid, "text"), { x, y }).textContent = String(Number(value.toPrecision(12))).replace("-", "−");
     };
-    for (const { value, at } of across) if (at > 30) write(value, at + 4, 14);
+    for (const { value, at } of across) if (at > 30) write(value, at + 4, "1.1em");
     for (const { value, at } of down) if (at > 30) write(value, 4, at - 4);
   }
 }

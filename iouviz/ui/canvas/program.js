@@ -79,6 +79,7 @@ export function slotsOf(root) {
     for (const slot of numbers) {
       const { value: name, style } = slot.dataset;
       const text = formatNumber(values[name], style === "px" ? style : Number(style || (values[`${name}_decimals`] ?? 3)));
+      if (slot.textContent.length !== text.length) slot.style.setProperty("--letters", text.length);
       if (slot.textContent !== text) slot.textContent = text;
     }
     for (const element of conditions) {

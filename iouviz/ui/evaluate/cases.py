@@ -17,7 +17,7 @@ from iouviz.protocols import PROTOCOLS
 from iouviz.ui import shell
 from iouviz.ui.charts import Spec, compact, ink
 from iouviz.ui.evaluate.state import settings
-from iouviz.ui.widgets import bound
+from iouviz.ui.widgets import Binding
 from iouviz.ui.workspace import Workspace
 from iouviz.verdicts import Fate
 
@@ -56,13 +56,11 @@ def case_menu(name: str, marks: Sequence[str], behind: Behind, what: str) -> Non
     label = f"List the boxes of {what}"
     st.selectbox(
         label,
-        range(len(marks)),
-        index=None,
         # Streamlit tells options apart by their text, and two marks may read alike.
         format_func=_distinct(marks).__getitem__,
         placeholder=label,
         label_visibility="collapsed",
-        **bound(f"menu_{name}", None, chosen),
+        **Binding(f"menu_{name}", None, chosen).select(range(len(marks)), clearable=True),
     )
 
 
@@ -94,7 +92,7 @@ def _dialog(space: Workspace, listing: Listing) -> None:
     last = min(first + _PAGE, len(group.cases))
     with st.container(horizontal=True, vertical_alignment="center", key="case_bar"):
         names = [f"{each.name}: {len(each.cases):,}" for each in groups]
-        binding = bound(f"group_{chosen.picks}", chosen.group, choose)
+        binding = Binding(f"group_{chosen.picks}", chosen.group, choose).buttons()
         st.segmented_control(
             "Show",
             range(len(names)),

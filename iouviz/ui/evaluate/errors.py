@@ -6,7 +6,7 @@ import streamlit as st
 from iouviz.evaluation import fit
 from iouviz.evaluation.curves import spread
 from iouviz.evaluation.listing import Group, group
-from iouviz.evaluation.mistakes import ErrorType, error_types
+from iouviz.evaluation.mistakes import MISSED_NOTE, ErrorType, error_types
 from iouviz.evaluation.study import View
 from iouviz.formats import Floats
 from iouviz.palette import Role
@@ -70,6 +70,7 @@ def _types(view: View, types: list[ErrorType]) -> None:
     spec = charts.bars(names, gains, notes, {"title": "AP gained"}, roles)
     marks = [f"{kind.name.capitalize()}: {_MEANINGS[kind.name]}" for kind in types]
     explorable("types", spec, marks, lambda at: [group("Errors", view, types[at].cases)], "a type of error")
+    shell.caption(MISSED_NOTE)
 
 
 def _histogram(view: View, bins: fit.Histogram) -> None:

@@ -33,9 +33,7 @@ def show_findings(model: str, study: Study, listed: list[Finding], desk: Desk, w
             if finding.mend or ap is not None:
                 st.button("Apply", key=f"apply_{model}{place}", type="primary", on_click=apply, args=(finding,))
             if finding.mend:
-                with st.popover("Python", key=f"python_{model}{place}"):
-                    st.code(finding.mend.code, wrap_lines=True)
-                    st.caption("`boxes` holds one image's corners, N × 4; the image is `w` × `h` pixels.")
+                shell.mend_code(finding.mend.code, f"python_{model}{place}")
 
 
 def show_mends(model: str, study: Study, desk: Desk) -> None:
@@ -43,7 +41,8 @@ def show_mends(model: str, study: Study, desk: Desk) -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             listed = (mend + f" ({count} times)" * (count > 1) for mend, count in mends.items())
             shell.caption(f"Changed since the files were read: {'; '.join(listed)}")
-            st.button("Undo", key=f"undo_{model}", on_click=desk.undo, disabled=not desk.can_undo)
+            label = "Undo the last upload" if desk.just_opened else "Undo"
+            st.button(label, key=f"undo_{model}", on_click=desk.undo, disabled=not desk.can_undo)
 
 
 def show_filters(study: Study) -> None:

@@ -16,6 +16,7 @@ from iouviz.ui import charts, shell
 from iouviz.ui.evaluate.cases import explorable, list_cases
 from iouviz.ui.evaluate.state import Screen, settings
 from iouviz.ui.evaluate.text import figures, heading
+from iouviz.ui.widgets import Binding
 
 _MOST_POINTS = 300
 
@@ -64,10 +65,8 @@ def _curve(view: View) -> None:
         chosen.curve_class = None
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(f"Precision and recall at IoU {view.iou:.2f}", "Select any point, bar or cell to list its boxes.")
-        st.selectbox(
-            "Class", labels, None, placeholder="Mean of all classes", label_visibility="collapsed", width=210,
-            **chosen.bind("curve_class"),
-        )  # fmt: skip
+        binding = Binding.to(chosen, "curve_class").select(labels, clearable=True)
+        st.selectbox("Class", placeholder="Mean of all classes", label_visibility="collapsed", width=210, **binding)
     uncut = replace(view, score=0.0)  # the curve takes every prediction
     if chosen.curve_class is None:
         curve = mean_curve(view.at)

@@ -14,7 +14,7 @@ from iouviz.ui.evaluate.state import Screen, Waiting, forget_results, settings
 from iouviz.ui.files.opening import open_files
 from iouviz.ui.files.status import attention, how_read
 from iouviz.ui.inspect.toolbar import thresholds as sliders
-from iouviz.ui.widgets import memo
+from iouviz.ui.widgets import Binding, memo
 from iouviz.ui.workspace import Workspace
 from iouviz.work import Work
 
@@ -76,7 +76,7 @@ def _lack(work: Work, study: Study) -> str | None:
 
 
 def _tabs(screen: Screen) -> None:
-    for tab, show in zip(st.tabs(list(_TABS), **settings().bind("tab")), _TABS.values(), strict=True):
+    for tab, show in zip(st.tabs(list(_TABS), **Binding.to(settings(), "tab").bare()), _TABS.values(), strict=True):
         if tab.open:
             with tab:
                 try:

@@ -14,6 +14,7 @@ from iouviz.ui.evaluate.cases import explorable
 from iouviz.ui.evaluate.state import Screen, settings
 from iouviz.ui.evaluate.text import figures, heading, signed
 from iouviz.ui.evaluate.toolbar import usable_protocols
+from iouviz.ui.widgets import Binding
 
 
 def show(screen: Screen) -> None:
@@ -26,7 +27,8 @@ def show(screen: Screen) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         heading("Why two tools disagree", "The same boxes, with one rule changed at a time.")
-        st.segmented_control(f"From {space.protocol} to", others, required=True, **chosen.bind("other_protocol"))
+        binding = Binding.to(chosen, "other_protocol").buttons()
+        st.segmented_control(f"From {space.protocol} to", others, required=True, **binding)
         doing = "Changing one rule at a time"
         start, steps, end = waiting.memo(
             "bridge", (view.study, target), doing, lambda: bridge(view.result, target, waiting)

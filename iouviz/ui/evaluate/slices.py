@@ -10,6 +10,7 @@ from iouviz.ui import charts, shell
 from iouviz.ui.evaluate.cases import explorable
 from iouviz.ui.evaluate.state import Screen, settings
 from iouviz.ui.evaluate.text import heading
+from iouviz.ui.widgets import Binding
 
 _MOST_BARS = MOST_VALUES + 2  # so only classes are ever too many
 
@@ -23,7 +24,7 @@ def show(screen: Screen) -> None:
     by = chosen.slicing
     left, right = st.columns([1, 3], gap="large")
     with left:
-        st.selectbox("Slice by", ways, **chosen.bind("slicing"))
+        st.selectbox("Slice by", **Binding.to(chosen, "slicing").select(ways))
         shell.caption("To merge classes, ignore class or leave out small truths, use Filter.")
         if by.startswith("box: "):
             shell.caption("A false positive has no truth to take this from, so it counts against every slice.")

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import streamlit as st
 
 from iouviz.evaluation.listing import Listing
 from iouviz.evaluation.study import Filters, Study, View
-from iouviz.ui.widgets import bound, memo
+from iouviz.ui.widgets import memo
 from iouviz.ui.workspace import Workspace
 
 T = TypeVar("T")
@@ -30,9 +30,6 @@ class Settings:
     group: int = 0
     first_case: int = 0
     picks: int = 0
-
-    def bind(self, name: str) -> dict[str, Any]:
-        return bound(name, getattr(self, name), lambda value: setattr(self, name, value))
 
 
 def settings() -> Settings:

@@ -9,11 +9,11 @@ import streamlit as st
 from iouviz.evaluation.html_report import html_report
 from iouviz.evaluation.reports import csv_report, json_report
 from iouviz.evaluation.result import Evaluation, distinct_names
-from iouviz.evaluation.study import Filters, View
+from iouviz.evaluation.study import View
 from iouviz.protocols import PROTOCOLS, Protocol, protocol_of
 from iouviz.ui import shell
 from iouviz.ui.evaluate.state import settings
-from iouviz.ui.widgets import bound
+from iouviz.ui.widgets import Binding, menu
 from iouviz.ui.workspace import Workspace
 from iouviz.work import Work
 
@@ -29,7 +29,7 @@ def protocol(space: Workspace, work: Work) -> Protocol:
     names = usable_protocols(work)
     if space.protocol not in names:
         space.protocol = names[0]
-    st.selectbox("Protocol", names, width=140, **bound("protocol", space.protocol, partial(setattr, space, "protocol")))
+    st.selectbox("Protocol", width=140, **Binding.to(space, "protocol").select(names))
     rules = protocol_of(space.protocol)
     return protocol_of(rules, limit=settings().limit) if rules.limit else rules
 
@@ -41,14 +41,12 @@ def filters(work: Work, rules: Protocol) -> None:
         def change(value: Any) -> None:
             chosen.filters = chosen.filters._replace(**{name: value})
 
-        return bound(name, getattr(chosen.filters, name), change)
+        return Binding(name, getattr(chosen.filters, name), change).field()
 
-    # Built only while open: a field in a closed menu misses the value that it is given.
-    icon = ":material/filter_alt:" if chosen.filters != Filters() else None
-    menu = st.popover("Filter", icon=icon, key="filter_menu", on_change="rerun")
-    if not menu.open:
+    contents = menu("Filter")
+    if not contents.open:
         return
-    with menu:
+    with contents:
         unsized = work.dataset.truth.normalised
         label = "Leave out truths below this area, in px²" + " (needs the image size)" * unsized
         st.number_input(label, 0.0, step=64.0, format="%g", disabled=unsized, **binding("minimum_area"))
@@ -56,7 +54,7 @@ def filters(work: Work, rules: Protocol) -> None:
         _merging(work)
         if rules.limit:
             label = "Most predictions of a class on an image"
-            st.number_input(label, 1, step=100, **bound("limit", rules.limit, partial(setattr, chosen, "limit")))
+            st.number_input(label, 1, step=100, **Binding.to(chosen, "limit")._replace(value=rules.limit).field())
 
 
 def _merging(work: Work) -> None:
@@ -79,6 +77,8 @@ def export(view: View) -> None:
 
     with st.popover("Export"):
         shell.caption("Each report states its protocol, thresholds, files, filters and mends.")
+        if view.study.work.rival is not None:
+            shell.caption("It covers model A. The comparison with B is under Two models.")
         label = f"Score at IoU {view.iou:g} alone, in place of the protocol's thresholds"
         at_threshold = st.checkbox(label, key="report_at_threshold")
         with st.container(horizontal=True):

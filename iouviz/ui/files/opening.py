@@ -8,7 +8,7 @@ import streamlit as st
 from iouviz.formats import FORMATS
 from iouviz.parsing import parse_size
 from iouviz.ui import shell
-from iouviz.ui.widgets import bound
+from iouviz.ui.widgets import Binding, menu
 from iouviz.ui.workspace import Workspace
 from iouviz.work import Slot
 
@@ -17,18 +17,22 @@ _WAYS = ("Files or ZIP", "Folder", "Pasted text")
 
 
 def open_files(space: Workspace, slots: Sequence[Slot] = ("truth", "predictions")) -> None:
-    with st.popover("Open files", type="primary" if space.own.work.example else "secondary"), st.container(key="files"):
+    contents = menu("Open files", primary=True)
+    # The uploaders stay when the menu closes, so that an upload under way is finished.
+    with contents, st.container(key="files"):
         way = st.segmented_control("From", _WAYS, default=_WAYS[0], required=True, label_visibility="collapsed")
         *columns, last = st.columns(len(slots) + 1)
         for slot, column in zip(slots, columns, strict=True):
             with column:
                 _ask_for(space, TITLES[slot], way, partial(space.intake.add_boxes, slot))
-                _held(space, slot)
+                if contents.open:
+                    _held(space, slot)
         with last:
             _ask_for(space, "Photographs", "Folder" if way == "Folder" else _WAYS[0], space.intake.add_photos)
             if photos := space.intake.inputs.all_photos:
                 shell.caption(photos[0].name + f" and {len(photos) - 1:,} more" * (len(photos) > 1))
-            _size(space)
+            if contents.open:
+                _size(space)
         if space.problem:
             shell.problem(space.problem)
         st.caption(
@@ -73,12 +77,12 @@ def _held(space: Workspace, slot: Slot) -> None:
     """The files in a slot, and the means to overrule how they were read."""
     if source := space.intake.inputs.sources.get(slot):
         shell.caption(next(iter(source.files)) + f" and {len(source.files) - 1:,} more" * (len(source.files) > 1))
+        binding = Binding(f"read_{slot}", source.format, _guarded(space, partial(space.intake.read_as, slot)))
         st.selectbox(
             f"Read {TITLES[slot].lower()} as",
-            dict.fromkeys([None, *FORMATS, source.format]),
             format_func=lambda name: FORMATS[name].label if name in FORMATS else name or "What the files show",
             placeholder="What the files show",
-            **bound(f"read_{slot}", source.format, _guarded(space, partial(space.intake.read_as, slot))),
+            **binding.select(dict.fromkeys([None, *FORMATS, source.format])),
         )
         st.button(
             "Remove", key=f"remove_{slot}", type="tertiary", on_click=_guarded(space, space.intake.remove), args=(slot,)
@@ -89,4 +93,6 @@ def _size(space: Workspace) -> None:
     size = space.intake.inputs.size
     resize = _guarded(space, lambda text: space.intake.set_size(parse_size(text) if text.strip() else None))
     shown = "{:.0f}x{:.0f}".format(*size) if size else ""
-    st.text_input("Image size, if no file gives it", placeholder="640x480", **bound("image_size", shown, resize))
+    st.text_input(
+        "Image size, if no file gives it", placeholder="640x480", **Binding("image_size", shown, resize).field()
+    )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from iouviz import editing
+from iouviz import editing, links
 from iouviz.editing import Ref
 from iouviz.formats import FORMATS
 from iouviz.geometry import Box
@@ -15,7 +15,7 @@ from iouviz.scene import Scene
 from iouviz.ui import shell
 from iouviz.ui.inspect.state import Shot, delete
 from iouviz.ui.playground.state import playground
-from iouviz.ui.widgets import bound
+from iouviz.ui.widgets import Binding
 from iouviz.ui.workspace import Workspace
 
 
@@ -47,17 +47,16 @@ def _class_field(space: Workspace, shot: Shot, ref: Ref | None) -> None:
             space.inspected.change(relabelled, "a box relabelled", [ref.side])
 
     classes = shot.whole.classes
+    names = dict.fromkeys(category.name for category in classes)
     current = ref and classes[shot.whole.side(ref.side).label[ref.row]].name
     st.selectbox(
         "Class of the selected box",
-        dict.fromkeys(category.name for category in classes),
-        index=None,
         placeholder="Type a class" if ref else "No box is selected",
         accept_new_options=True,
         disabled=not ref,
         width=240,
         # A field of its own for each box, or the last one's class could arrive late and relabel this one.
-        **bound(f"relabel_{ref}_{current}", current, relabel),
+        **Binding(f"relabel_{ref}_{current}", current, relabel).select(names, clearable=True),
     )
 
 
@@ -74,7 +73,7 @@ def open_pair(space: Workspace, shot: Shot, ref: Ref | None, partner: Ref | None
     scene = Scene(a, b, FORMATS["cxcywha" if a.angle or b.angle else "xyxy"], threshold=space.iou, photo=name)
     scene = replace(scene, size=shot.size or scene.size, inclusive=protocol_of(space.protocol).inclusive)
     playground().open(scene, None if name else photo)
-    st.switch_page(shell.PAGES["Playground"])
+    st.switch_page(shell.PAGES["Playground"], query_params=links.to_query(scene))
 
 
 def _in_order(box: Box) -> Box:

@@ -61,6 +61,4 @@ def show_findings(space: Workspace, findings: list[Finding]) -> None:
                 label = "End preview" if chosen.previewing == finding.message else "Preview"
                 st.button(label, key=f"preview_{place}", on_click=preview, args=(finding,))
                 st.button("Apply", key=f"apply_{place}", type="primary", on_click=apply, args=(finding,))
-                with st.popover("Python", key=f"python_{place}"):
-                    st.code(finding.mend.code, wrap_lines=True)
-                    st.caption("`boxes` holds one image's corners, N × 4; the image is `w` × `h` pixels.")
+                shell.mend_code(finding.mend.code, f"python_{place}")

@@ -15,6 +15,7 @@ from iouviz.rounding import beside
 from iouviz.ui import shell
 from iouviz.ui.charts import ink
 from iouviz.ui.inspect.state import Shot, settings
+from iouviz.ui.widgets import Binding
 from iouviz.ui.workspace import Workspace
 from iouviz.verdicts import Verdict, Verdicts
 
@@ -35,17 +36,23 @@ def matrix(space: Workspace, shot: Shot, verdicts: Verdicts) -> None:
         columns = columns[:_MOST]
         rows = np.sort(rows[np.argsort(-_overlaps(verdicts, rows, columns).max(axis=1), kind="stable")[:_MOST]])
 
-    def chosen() -> None:
-        for cell in st.session_state["matrix"]["selection"].get("cell", []):
-            pair = (
-                Ref("predictions", int(shot.rows["predictions"][cell["column"]])),
-                Ref("truth", int(shot.rows["truth"][cell["row"]])),
-            )
-            space.select(*pair)
+    def choose(cell: dict[str, Any] | None) -> None:
+        if cell:
+            prediction, truth = shot.rows["predictions"][cell["column"]], shot.rows["truth"][cell["row"]]
+            space.select(Ref("predictions", int(prediction)), Ref("truth", int(truth)))
+
+    def clicked() -> None:
+        choose(next(iter(st.session_state["matrix"]["selection"].get("cell", [])), None))
 
     st.caption(advice)
-    chart = _chart(_cells(verdicts, rows, columns), len(rows), len(columns))
-    st.vega_lite_chart(chart, key="matrix", on_select=chosen, width=min(1600, 260 + 64 * len(columns)))
+    cells = _cells(verdicts, rows, columns)
+    chart = _chart(cells, len(rows), len(columns))
+    st.vega_lite_chart(chart, key="matrix", on_select=clicked, width=min(1600, 260 + 64 * len(columns)))
+    # The same by keyboard.
+    pairs = {"Truth {truth}, predicted {prediction}: {text}".format(**cell): cell for cell in cells if cell["text"]}
+    label = "Choose a pair that overlaps"
+    binding = Binding("matrix_pair", None, lambda name: choose(pairs.get(name))).select(pairs, clearable=True)
+    st.selectbox(label, placeholder=label, label_visibility="collapsed", width=420, **binding)
 
 
 def _listed(boxes: Detections, order: Indices) -> Indices:
@@ -92,6 +99,7 @@ def _chart(cells: list[dict[str, Any]], rows: int, columns: int) -> dict[str, An
         "color": {"condition": {"test": "datum.IoU > 0.55", "value": "white"}, "value": "black"},
     }
     return {
+        "config": {"mark": {"aria": False}},
         "data": {"values": cells},
         "height": 150 + rows * (48 if rows <= 6 else 26),
         "encoding": {

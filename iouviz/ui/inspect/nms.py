@@ -9,7 +9,7 @@ from iouviz.ui.charts import ink
 from iouviz.ui.inspect.edit_bar import open_pair
 from iouviz.ui.inspect.rows import Sheet, suppression_sheet
 from iouviz.ui.inspect.state import Shot, settings
-from iouviz.ui.widgets import bound, memo
+from iouviz.ui.widgets import Binding, memo
 from iouviz.ui.workspace import Workspace
 from iouviz.verdicts import Verdicts
 
@@ -29,15 +29,15 @@ def suppressed(shot: Shot, verdicts: Verdicts) -> tuple[Suppression, Sheet]:
 def nms_bar(space: Workspace, shot: Shot, partner: Ref | None) -> None:
     chosen = settings()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        binding = bound("nms_method", chosen.nms_method, chosen.setter("nms_method"))
+        binding = Binding.to(chosen, "nms_method").buttons()
         st.segmented_control("NMS", METHODS, required=True, format_func=lambda name: METHODS[name].label, **binding)
         if METHODS[chosen.nms_method].soft:
-            binding = bound("nms_sigma", chosen.nms_sigma, chosen.setter("nms_sigma"))
+            binding = Binding.to(chosen, "nms_sigma").field()
             st.slider("Sigma: smaller lowers scores more", 0.01, 1.0, step=0.01, width=240, **binding)
         else:
-            binding = bound("nms_threshold", chosen.nms_threshold, chosen.setter("nms_threshold"))
+            binding = Binding.to(chosen, "nms_threshold").field()
             st.slider("Drop above an overlap of", 0.0, 1.0, step=0.01, width=240, **binding)
-        binding = bound("nms_after", chosen.nms_after, chosen.setter("nms_after"))
+        binding = Binding.to(chosen, "nms_after").buttons()
         when = {False: "Before", True: "After"}
         st.segmented_control("Show the boxes", when, required=True, format_func=when.__getitem__, **binding)
         open_pair(space, shot, space.selected, partner)

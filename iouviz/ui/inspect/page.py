@@ -44,8 +44,10 @@ def inspect(space: Workspace) -> None:
         if space.intake.question:
             return
         show_findings(space, findings)
+        if classes := settings().classes:
+            shell.caption(f"Showing only: {', '.join(classes)}")
 
-    inclusive, short = verdicts.protocol.inclusive, bool(findings or space.guest)
+    inclusive, short = verdicts.protocol.inclusive, bool(findings or space.guest or classes)
     if view == "Matrix":
         matrix(space, shot, verdicts)
         edit_bar(space, shot, space.partner, editable=shot is actual)

@@ -1,6 +1,5 @@
 """What Inspect is looking at, and the edits that it makes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -35,9 +34,6 @@ class Settings:
     nms_after: bool = False
     previewing: str | None = None  # the message of the finding whose mend is on show
     applied: set[str] = field(default_factory=set)  # the canvas repeats its edits until it hears back
-
-    def setter(self, name: str) -> Callable[[Any], None]:
-        return lambda value: setattr(self, name, value)
 
 
 def settings() -> Settings:

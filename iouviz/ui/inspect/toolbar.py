@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
 from iouviz.detections import ImageInfo
 from iouviz.matching import Matcher
 from iouviz.ui.inspect.state import settings
-from iouviz.ui.widgets import bound, memo
+from iouviz.ui.widgets import Binding, memo, menu
 from iouviz.ui.workspace import Workspace
 from iouviz.verdicts import verdicts_of
 from iouviz.work import Work
@@ -30,11 +29,9 @@ def image_picker(space: Workspace, work: Work) -> int:
         space.image = names.index(name)
         space.select(None)
 
-    st.selectbox(
-        "Image, worst first" if len(images) > 1 else "Image",
-        dict.fromkeys(names[image] for image in (*order, space.image)),
-        **bound(f"image_{id(images)}", names[space.image], show),
-    )
+    listed = dict.fromkeys(names[image] for image in (*order, space.image))
+    binding = Binding(f"image_{id(images)}", names[space.image], show).select(listed)
+    st.selectbox("Image, worst first" if len(images) > 1 else "Image", **binding)
     return space.image
 
 
@@ -51,25 +48,24 @@ def _worst_first(space: Workspace, work: Work) -> list[int]:
 
 
 def thresholds(space: Workspace, work: Work) -> None:
-    st.slider(
-        "IoU threshold", 0.01, 1.0, step=0.01, width=160, **bound("iou", space.iou, partial(setattr, space, "iou"))
-    )
+    st.slider("IoU threshold", 0.01, 1.0, step=0.01, width=160, **Binding.to(space, "iou").field())
     # Some tools write scores as percentages.
     top = max(1.0, float(work.dataset.predictions.scores.max(initial=0)))
     space.score = min(space.score, top)
-    binding = bound("score", space.score, partial(setattr, space, "score"))
+    binding = Binding.to(space, "score").field()
     st.slider("Score cut", 0.0, top, step=0.01, width=160, disabled=work.dataset.predictions.score is None, **binding)
 
 
 def view_options(work: Work) -> None:
     chosen = settings()
-    binding = bound("view", chosen.view, chosen.setter("view"))
+    binding = Binding.to(chosen, "view").buttons()
     st.segmented_control("View", VIEWS, required=True, label_visibility="collapsed", **binding)
     names = list(dict.fromkeys(category.name for category in work.dataset.classes))
     chosen.classes = [name for name in chosen.classes if name in names]
-    with st.popover("Show", icon=":material/filter_alt:" if chosen.classes else None):
-        binding = bound("colour_by", chosen.colour_by, chosen.setter("colour_by"))
+    contents = menu("Show")
+    if not contents.open:
+        return
+    with contents:
+        binding = Binding.to(chosen, "colour_by").buttons()
         st.segmented_control("Colour by", ("Verdict", "Class", "IoU"), required=True, **binding)
-        st.multiselect(
-            "Classes", names, placeholder="All", **bound("classes", chosen.classes, chosen.setter("classes"))
-        )
+        st.multiselect("Classes", names, placeholder="All", **Binding.to(chosen, "classes").buttons())

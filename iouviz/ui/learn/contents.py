@@ -31,8 +31,7 @@ def contents(solved: Collection[str]) -> None:
         _card(
             "quiz", "**Guess the IoU**", "Train your eye. The same link gives a class the same rounds.", {"quiz": "1"}
         )
-    with st.expander("Printable worksheets"):
-        worksheets()
+    worksheets()
 
 
 def _card(name: str, title: str, summary: str, query: dict[str, str]) -> None:

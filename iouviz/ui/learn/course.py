@@ -1,4 +1,4 @@
-"""Where a visitor is in the lessons. The address bar says so, and the session remembers it while they are away."""
+"""Where a visitor is in the lessons. The address bar says so."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,7 +15,6 @@ from iouviz.ui.learn.step import show_step
 
 @dataclass
 class Progress:
-    query: dict[str, str] = field(default_factory=dict)  # of the step last shown; empty on the list
     solved: set[str] = field(default_factory=set)  # lessons' names
 
     def follow(self, changes: dict[str, Any]) -> None:
@@ -24,24 +23,18 @@ class Progress:
         if "go" in changes:
             address, presenting = changes["go"]
             lesson, _, step = address.partition("/")
-            self.query = {"lesson": lesson, "step": step} if lesson else {}
-            st.query_params.from_dict(self.query | ({"present": "1"} if lesson and presenting else {}))
+            query = {"lesson": lesson, "step": step} | ({"present": "1"} if presenting else {})
+            st.query_params.from_dict(query if lesson else {})
 
 
 def course() -> None:
     """The step or quiz that the address names, or else the list of lessons."""
     progress: Progress = st.session_state.setdefault("progress", Progress())
-    # Streamlit forgets the canvas on other pages, so without it a bare address is a return rather than a way out.
-    if not st.query_params and progress.query and "learn_canvas" not in st.session_state:
-        st.query_params.from_dict(progress.query)
     if "quiz" in st.query_params:
-        progress.query = {}
         quiz()
     elif place := _linked_place():
-        progress.query = place.query
         show_step(place, st.query_params.get("present", "0") != "0", progress.follow)
     else:
-        progress.query = {}
         contents(progress.solved)
 
 

@@ -24,7 +24,7 @@ def picture(state: Playground) -> None:
     with st.container(key="picture"):
         canvas(
             "playground",
-            _live(scene.variant, scene.format.rotated, scene.threshold, scene.value_map),
+            _live(scene.variant, scene.format.rotated, scene.threshold, scene.value_map, scene.counts_pixels),
             {side: scene.drawn(side) for side in SIDES},
             Viewpoint(
                 scene.bounds,
@@ -45,7 +45,7 @@ def picture(state: Playground) -> None:
 
 
 @lru_cache(maxsize=64)
-def _live(variant: Variant, rotated: bool, own_threshold: float, value_map: bool) -> Live:
+def _live(variant: Variant, rotated: bool, own_threshold: float, value_map: bool, plus_one: bool) -> Live:
     thresholds = sorted({*USUAL_THRESHOLDS, own_threshold})
 
     def draw(a: Box, b: Box, pixel: Number) -> Drawing:
@@ -54,7 +54,8 @@ def _live(variant: Variant, rotated: bool, own_threshold: float, value_map: bool
         values = {name: reading.applies(overlap) for name, reading in READINGS.items()}
         values |= {f"{name}_loss": 1 - each.of(overlap) for name, each in VARIANTS.items()}
         values |= {f"hit_{index}": overlap.iou >= threshold for index, threshold in enumerate(thresholds)}
-        values["iou_decimals"] = decimals_needed(overlap.iou, thresholds)
+        # All alike, or a GIoU of 0.500 would seem to exceed an IoU of 0.4996.
+        values |= dict.fromkeys((f"{name}_decimals" for name in VARIANTS), decimals_needed(overlap.iou, thresholds))
         values["normalised_distance_decimals"] = decimals_needed(overlap.normalised_distance, [NEAR])
         if rotated:
             values["upright_iou"] = Overlap(a.hull, b.hull).iou
@@ -67,16 +68,17 @@ def _live(variant: Variant, rotated: bool, own_threshold: float, value_map: bool
             marks.append(Dot(b.centre, "b"))
         return Drawing(marks, overlap, values)
 
-    return trace(draw, _panel(variant, rotated, thresholds))
+    return trace(draw, _panel(variant, rotated, plus_one, thresholds))
 
 
-def _panel(variant: Variant, rotated: bool, thresholds: list[float]) -> str:
+def _panel(variant: Variant, rotated: bool, plus_one: bool, thresholds: list[float]) -> str:
     verdicts = "".join(
         f'<span class="ink-overlap" data-when="hit_{index}">Hit at {threshold:.10g}</span>'
         f'<span class="ink-b miss" data-unless="hit_{index}">Miss at {threshold:.10g}</span>'
         for index, threshold in enumerate(thresholds)
     )
     upright = panels.paragraph("The upright boxes round these have IoU **{upright_iou}**.") if rotated else ""
+    convention = panels.paragraph("**+1 is on**: a width is x2 − x1 + 1.") if plus_one else ""
     variants = [(each.label, f"{{{name}}}", f"{{{name}_loss}}") for name, each in VARIANTS.items()]
     distances = [
         ("Centre distance ρ, in pixels", "{distance:2}"),
@@ -85,7 +87,7 @@ def _panel(variant: Variant, rotated: bool, thresholds: list[float]) -> str:
     ]
     return (
         panels.metrics()
-        + f'<div class="verdicts" data-testid="verdicts">{verdicts}</div>{upright}'
+        + f'<div class="verdicts" data-testid="verdicts">{verdicts}</div>{upright}{convention}'
         + panels.section("Formula", panels.formula(variant) + panels.paragraph(variant.use, quiet=True), opened=True)
         + panels.section(
             "Every variant", panels.table(("Variant", "Value", "Loss, 1 − value"), variants, variant.label)

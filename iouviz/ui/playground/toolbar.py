@@ -11,7 +11,7 @@ from iouviz.photos import SAMPLES, Photo
 from iouviz.presets import PRESETS
 from iouviz.ui.playground import fields
 from iouviz.ui.playground.state import Playground
-from iouviz.ui.widgets import bound
+from iouviz.ui.widgets import Binding, menu
 from iouviz.variants import VARIANTS
 
 
@@ -20,32 +20,34 @@ def toolbar(state: Playground) -> None:
     with st.container(key="toolbar", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.selectbox(
             "Format",
-            FORMATS,
             format_func=lambda name: FORMATS[name].label,
-            **bound("format", scene.format.name, lambda name: state.adjust(format=FORMATS[name])),
+            **Binding("format", scene.format.name, lambda name: state.adjust(format=FORMATS[name])).select(FORMATS),
         )
         st.selectbox(
             "Variant",
-            VARIANTS,
             format_func=lambda name: VARIANTS[name].label,
             width=104,
-            **bound("variant", scene.variant.name, lambda name: state.adjust(variant=VARIANTS[name])),
+            **Binding("variant", scene.variant.name, lambda name: state.adjust(variant=VARIANTS[name])).select(
+                VARIANTS
+            ),
         )
         if scene.format.normalised:
             _image_size(state)
         st.menu_button(
             "Presets", list(PRESETS), key="preset", on_click=lambda: state.use_preset(st.session_state.preset)
         )
-        menus: dict[str, Callable[[Playground], None]] = {
-            "Paste": fields.paste,
-            "Reread": fields.reread,
-            "Photograph": _photograph,
-            "Options": _options,
-            "Export": _export,
-        }
-        for label, contents in menus.items():
-            with st.popover(label):
-                contents(state)
+        with st.popover("Paste"):
+            fields.paste(state)
+        with menu("Reread") as contents:
+            if contents.open:
+                fields.reread(state)
+        with menu("Photograph") as contents:
+            _photograph(state, samples=bool(contents.open))
+        with menu("Options") as contents:
+            if contents.open:
+                _options(state)
+        with st.popover("Export"):
+            _export(state)
 
 
 def _image_size(state: Playground) -> None:
@@ -55,33 +57,30 @@ def _image_size(state: Playground) -> None:
             state.show(state.scene.with_size((width, length) if axis else (length, height)))
 
     for axis, name in enumerate(("Image width", "Image height")):
-        binding = bound(name, int(state.scene.size[axis]), partial(resize, axis))
+        binding = Binding(name, int(state.scene.size[axis]), partial(resize, axis)).field()
         st.number_input(name, 1, 10**9, width=92, disabled=state.photo is not None, **binding)
 
 
-def _photograph(state: Playground) -> None:
+def _photograph(state: Playground, *, samples: bool) -> None:
     def uploaded() -> None:
         if file := st.session_state["photo_upload"]:
             state.use_photo(None, Photo(file.name, file.getvalue()))
 
     st.file_uploader("Upload a JPEG, PNG, WebP, TIFF or BMP", key="photo_upload", on_change=uploaded)
-    st.pills(
-        "Or use a sample",
-        SAMPLES,
-        format_func=lambda name: name.replace("_", " "),
-        **bound("sample", state.scene.photo, state.use_photo),
-    )
+    if samples:
+        binding = Binding("sample", state.scene.photo, state.use_photo).buttons()
+        st.pills("Or use a sample", SAMPLES, format_func=lambda name: name.replace("_", " "), **binding)
     st.button("Remove the photograph", disabled=not state.photo, on_click=state.use_photo, args=(None,))
 
 
 def _options(state: Playground) -> None:
     scene = state.scene
-    st.toggle("Value map", **bound("value_map", scene.value_map, lambda on: state.adjust(value_map=on)))
+    st.toggle("Value map", **Binding("value_map", scene.value_map, lambda on: state.adjust(value_map=on)).field())
     st.caption("Colours each point by the variant's value with B centred there.")
-    binding = bound("inclusive", scene.inclusive, lambda on: state.adjust(inclusive=on))
+    binding = Binding("inclusive", scene.inclusive, lambda on: state.adjust(inclusive=on)).field()
     st.toggle("+1 convention", disabled=scene.format.rotated, **binding)
     st.caption("Width is x2 − x1 + 1, as in the VOC kit. Zoom in to count the pixels. Not for rotated boxes.")
-    binding = bound("threshold", scene.threshold, lambda value: state.adjust(threshold=round(value, 10)))
+    binding = Binding("threshold", scene.threshold, lambda value: state.adjust(threshold=round(value, 10))).field()
     st.number_input("Your own threshold", 0.0, 1.0, step=0.05, format="%.10g", **binding)
 
 

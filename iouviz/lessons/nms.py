@@ -120,7 +120,7 @@ def softened(pixel: Number, sigma: Number) -> Drawing:
     table = np.array([suppress(dataset, "soft", sigma=stop).scores for stop in COARSE])
     marks: list[Mark] = []
     values: dict[str, Number] = {}
-    for index in FOLLOWED:
+    for index in reversed(FOLLOWED):
         box, first = Box(*dataset.predictions.xyxy[index]), index in usual()[0]
         role: Role = "overlap" if first else "b"
         marks += [

@@ -123,7 +123,7 @@ def _chart(cells: list[dict[str, Any]], rows: int, columns: int) -> dict[str, An
                 "encoding": {"color": shade, "opacity": opacity, "tooltip": tooltip},
             },
             {
-                "mark": {"type": "rect", "filled": False, "stroke": COLOURS["b"].dark, "strokeWidth": 4},
+                "mark": {"type": "rect", "filled": False, "stroke": COLOURS["overlap"].dark, "strokeWidth": 4},
                 "transform": [{"filter": "datum.match"}],
             },
             {"mark": {"type": "text", "fontSize": 14 if columns <= 20 else 10}, "encoding": numbers},

@@ -57,8 +57,10 @@ def main():
             seconds, rate = dragging(page, page.get_by_test_id("panel"), start)
             ours.send_signal(signal.SIGCONT)
             late = np.percentile(seconds, 95)
+            effort = np.percentile(page.evaluate("efforts"), 95) / 1000
             measured = (
-                f"{duration(late)} at {rate:.0f} frames a second; {slider / late:.0f}× sooner than the slider app"
+                f"{duration(late)}, of which our code takes {duration(effort)}; {rate:.0f} frames a second; "
+                f"{slider / late:.1f}× sooner than the slider app's {duration(slider)}"
             )
             report(what, measured, "17 ms; 10×", late <= 0.017 and slider >= 10 * late)
 

@@ -6,11 +6,13 @@ import numpy as np
 _WATCH = """(element, type) => {
     window.watcher?.disconnect();
     window.delays = [];
-    let since = null;
-    addEventListener(type, (event) => { since = event.timeStamp; }, true);
+    window.efforts = [];  // milliseconds that the page's own code took
+    let since = null, begun;
+    addEventListener(type, (event) => { since = event.timeStamp; begun = performance.now(); }, true);
     window.watcher = new MutationObserver(() => {
         const start = since;
         since = null;
+        if (start !== null) efforts.push(performance.now() - begun);
         // Pointer moves are handled inside a frame; anything else waits for the next.
         const afterPaint = () => setTimeout(() => delays.push(performance.now() - start));
         if (start !== null) type === "pointermove" ? afterPaint() : requestAnimationFrame(afterPaint);

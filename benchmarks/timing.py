@@ -22,6 +22,6 @@ def duration(seconds: float) -> str:
 
 
 def report(what: str, measured: str, target: str = "", met: bool | None = None) -> None:
-    """One row of the Markdown table in docs/performance.md."""
+    """One row of a Markdown table."""
     outcome = "" if met is None else "met" if met else "**missed**"
     print(f"| {what} | {measured} | {target} | {outcome} |", flush=True)

@@ -16,6 +16,7 @@ from iouviz.ui.learn.step import show_step
 @dataclass
 class Progress:
     solved: set[str] = field(default_factory=set)  # lessons' names
+    address: dict[str, str] | None = None  # as last shown
 
     def follow(self, changes: dict[str, Any]) -> None:
         """Act on what the canvas asks for: a step (or "" for the list), presenter mode, or a tick."""
@@ -30,6 +31,11 @@ class Progress:
 def course() -> None:
     """The step or quiz that the address names, or else the list of lessons."""
     progress: Progress = st.session_state.setdefault("progress", Progress())
+    asked = st.query_params.to_dict()
+    # Before Streamlit 1.69, a link within a page leaves the address bar as it was.
+    if progress.address is not None and asked != progress.address:
+        st.query_params.from_dict(asked)
+    progress.address = asked
     if "quiz" in st.query_params:
         quiz()
     elif place := _linked_place():

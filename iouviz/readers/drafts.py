@@ -85,6 +85,11 @@ def attributes_of(values: Any) -> dict[str, Any]:
     return found
 
 
+def unscored_remark(count: int) -> list[str]:
+    """For boxes without a score among others that have one."""
+    return [f"with no score, and so taken as 1: {count:,}"] if count else []
+
+
 class Sheet:
     """Collects the boxes of like files one at a time."""
 
@@ -168,6 +173,7 @@ class Sheet:
             },
         )
         remarks = list(dict.fromkeys(self.remarks))
+        remarks += unscored_remark(sum("score" not in row.extras for row in rows) if "score" in present else 0)
         if self.skipped:
             remarks.append("left out: " + ", ".join(f"{count} {what}" for what, count in self.skipped.most_common(8)))
         return Draft(

@@ -1,12 +1,12 @@
 """Exports that are another format in a different wrapping, unwrapped for that format's reader."""
 
-import csv
-import io
 import json
+import re
 from typing import Any
 
 from iouviz.errors import InputError
 from iouviz.readers.cells import find_fields
+from iouviz.readers.tables import split_rows
 
 _ABOUT_THE_ANNOTATION = {"id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time"}
 
@@ -27,7 +27,8 @@ def _from_columns(content: dict[str, Any]) -> list[dict[str, Any]]:
     """A record for each row of a pandas table that was saved column by column."""
     layout, _, roles = find_fields(tuple(content))
     if all(isinstance(column, dict) for column in content.values()) and (layout or {"box", "image"} <= roles.keys()):
-        columns = [list(column.values()) for column in content.values()]
+        rows = dict.fromkeys(row for column in content.values() for row in column)
+        columns = [[*map(column.get, rows)] for column in content.values()]
     elif all(isinstance(column, list) for column in content.values()) and layout:
         columns = list(content.values())
     else:
@@ -52,11 +53,15 @@ def is_label_studio_table(text: str) -> bool:
 
 def label_studio_rows(text: str) -> list[dict[str, Any]]:
     """Label Studio's CSV is its JSON-MIN, with each list of regions in one cell."""
+    separator = re.search(r'([,;\t|]) *"\s*\[\{', text)
+    rows = [[cell.strip() for cell in row] for _, row in split_rows(text, separator[1] if separator else ",")]
     try:
-        rows = csv.DictReader(io.StringIO(text), restkey="", restval="")
-        return [{key: json.loads(cell) if cell[:2] == "[{" else cell for key, cell in row.items()} for row in rows]
-    except (csv.Error, ValueError, RecursionError):
-        raise InputError("it is Label Studio's CSV, with a cell that can't be read. Export JSON instead.") from None
+        start = next(at for at, row in enumerate(rows) if "id" in map(str.lower, row))
+        header = [name.lower() for name in rows[start]]
+        values = ([json.loads(cell) if cell[:2] == "[{" else cell for cell in row] for row in rows[start + 1 :])
+        return [dict(zip(header, row, strict=False)) for row in values if any(row)]
+    except (StopIteration, ValueError, RecursionError):
+        raise InputError("it is Label Studio's CSV, but its header or a cell can't be read. Export JSON.") from None
 
 
 def _regions(entry: Any) -> list[dict[str, Any]]:

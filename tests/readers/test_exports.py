@@ -42,6 +42,10 @@ SCORED = {
 LABELLED = {
     "JSON-MIN": json.dumps(LABEL_STUDIO),
     "Label Studio CSV": pd.DataFrame([row | {"label": json.dumps(row["label"])} for row in LABEL_STUDIO]).to_csv(),
+    "Label Studio CSV, saved again": "Labels\r\n\r\n"
+    + pd.DataFrame([row | {"label": json.dumps(row["label"])} for row in LABEL_STUDIO])
+    .rename(columns=str.title)
+    .to_csv(sep=";"),
     "MMEngine": json.dumps(MMENGINE),
 }
 
@@ -85,3 +89,13 @@ def test_a_true_and_a_predicted_class_are_not_guessed_between():
 def test_an_uploaded_folder_may_hold_other_files():
     boxes = read_files({"set/labels/val/a.txt": b"0 0.5 0.5 0.2 0.2", "set/labels/val.cache": b"\x93NUMPY\x81\0"})
     assert [reading.problems for reading in boxes.readings] == [()]
+
+
+UNSCORED, RESULT = ROWS.assign(score=[0.5, None]), {"image_id": 1, "category_id": 1, "bbox": [1, 2, 3, 4]}
+
+
+@pytest.mark.parametrize("text", [UNSCORED.to_csv(), UNSCORED.to_json(), json.dumps([RESULT | {"score": 0.5}, RESULT])])
+def test_a_missing_score_is_counted(text):
+    boxes = read_files({"pasted": text.encode()})
+    assert boxes.score.tolist() == [0.5, 1]
+    assert "with no score, and so taken as 1: 1" in boxes.readings[0].description

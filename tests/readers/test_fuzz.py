@@ -13,7 +13,8 @@ from iouviz.errors import InputError
 from iouviz.formats import FORMATS
 from iouviz.joining import join
 from iouviz.readers import read_files, split_files
-from iouviz.writers import WRITERS, write
+from iouviz.writers import WRITERS, write, write_results
+from tests.readers.test_exports import LABELLED, SCORED
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -21,6 +22,7 @@ SAMPLES = [
     next(data for name, data in split_files(files).files.items() if "yaml" not in name).decode()
     for files in every_format(10).values()
 ] + ["{'boxes': tensor([[1., 2., 3., 4.]]), 'labels': [1]}", "0 .1 .1 .5 .1 .5 .5 .1 .5\n", "a.jpg,1,2,3,4,dog\n"]
+SAMPLES += [*SCORED.values(), *LABELLED.values()]
 ODD = [
     "",
     "nan",
@@ -62,6 +64,7 @@ def check(data, options):
         dataset = join(boxes, boxes)
         for kind in WRITERS:
             write(dataset.truth, kind)
+        write_results(dataset.predictions)
     except InputError:
         pass
 

@@ -11,7 +11,7 @@ from iouviz.doctor.evidence import HIT, Fit, Placed, Sample, other, pick
 from iouviz.doctor.findings import BLAME_ORDER, NOUNS, Finding
 from iouviz.doctor.suspects import FAMILIES, UNKNOWN_SIZE, Family, Suspect, fixed_suspects
 from iouviz.formats import Floats
-from iouviz.geometry import Box, Overlap
+from iouviz.geometry import Box, Overlap, ratio
 from iouviz.rounding import fixed
 
 _LEAST_GAIN = 1.12  # a mend must multiply the mean IoU by this much
@@ -23,7 +23,7 @@ class Trial(NamedTuple):
     suspect: Suspect
     side: Side
     fit: Fit
-    strays: float  # the share of boxes that would still be inverted, off the image or stretched from its corner
+    strays: float  # the share of boxes that would still be inverted or off the image
 
     @property
     def merit(self) -> float:
@@ -83,21 +83,24 @@ def _try(sample: Sample, side: Side, suspect: Suspect) -> Trial:
 
 def _strays(placed: Placed) -> float:
     box, w, h = placed
-    off = is_outside(box, w, h) | _all_stretched(box, at_least=3)
+    off = is_outside(box, w, h)
     return float(np.mean(off | (box.width < 0) | (box.height < 0))) / 2
 
 
-def _all_stretched(box: Box, at_least: int) -> bool:
-    """Whether these look like corners read as xywh, which makes each box at least as large as its offset.
-
-    Stretching the other side to suit such boxes gives tighter overlaps than the real mend does.
-    """
-    return len(box.x1) >= at_least and bool(np.all((box.width >= box.x1) & (box.height >= box.y1)))
-
-
 def _stretches(sample: Sample, trial: Trial) -> bool:
+    """Whether the mend only stretches good boxes, to suit corners that were read as xywh on the other side.
+
+    That gives tighter overlaps than the real mend. It makes each box at least as large as its offset, but so are those
+    of close-ups. They stay inside their images, though, and start near the corner.
+    """
     placed = sample.placed[trial.side]
-    return trial.suspect.kind == "format" and _all_stretched(trial.suspect.move.shift(*placed), at_least=12)
+    box = trial.suspect.move.shift(*placed)
+    if trial.suspect.kind != "format" or not np.all((box.width >= box.x1) & (box.height >= box.y1)):
+        return False
+    if not np.isnan(placed.w).all():
+        return bool(np.mean(is_outside(box, placed.w, placed.h)) > 0.25)
+    offsets = np.maximum(ratio(box.x1, box.width), ratio(box.y1, box.height))
+    return len(offsets) >= 3 and (trial.side == "truth" or bool(np.median(offsets) > 0.6))
 
 
 def _largest(placed: Placed) -> float:

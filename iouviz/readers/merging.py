@@ -51,7 +51,9 @@ def merge(parts: Sequence[Detections]) -> Detections:
     recoded = []
     for part, folder in zip(parts, folders, strict=True):
         names = [f"{folder}/{i.name}" if homes[i.name] > 1 and i.name != str(i.id) else i.name for i in part.images]
-        split = {"split": found} if (found := split_in(f"{folder}/")) else {}
+        # Where each image has a file of its own, that file's path tells.
+        whole = not any(image.source for image in part.images)
+        split = {"split": found} if whole and (found := split_in(part.readings[0].source)) else {}
         for name, info in zip(names, part.images, strict=True):
             images.setdefault(name, info._replace(name=name, attributes={**split, **info.attributes}))
         for category in part.classes:

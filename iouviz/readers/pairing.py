@@ -13,7 +13,7 @@ from iouviz.photos import SUFFIXES, Photo
 # Only real extensions: the names that Roboflow exports are full of other dots.
 _EXTENSION = re.compile(rf"\.({'|'.join(SUFFIXES)}|gif|jfif|heic|avif|dcm|ppm|pgm|txt|xml|json|csv|tsv)$", re.I)
 _KINDS_OF_FOLDER = {"", ".", "..", "images", "labels", "annotations", "jpegimages", "labeltxt"}
-_SPLIT = re.compile(r"(?:^|[/\\])((?:train|val|valid|validation|test)\d*)[/\\]", re.I)
+_SPLIT = re.compile(r"(?:^|[/\\_-])((?:train|val|valid|validation|test)\d*)(?:[/\\]|(?:_labels)?\.(?:json|csv)$)", re.I)
 _DEEPEST = 8
 
 
@@ -22,7 +22,7 @@ def without_extension(name: str) -> str:
 
 
 def split_in(path: str) -> str | None:
-    """The folder, such as "valid" or "train2017", that says which part of a data set a file belongs to."""
+    """The part of a data set, such as "valid" or "train2017", that a file's folder or name puts it in."""
     found = _SPLIT.search(path)
     return found[1] if found else None
 

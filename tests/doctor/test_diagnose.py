@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 
 import iouviz
 from benchmarks.doctor import NUMBERS, mislabellings, misplace, misplacements, relabel, simulated
-from iouviz.detections import Category, Dataset, ImageInfo
+from iouviz.detections import Category, Dataset, Detections, ImageInfo
 from iouviz.doctor import diagnose
 from iouviz.doctor.classes import COCO_IDS
 from iouviz.doctor.suspects import FAMILIES, ORIENTATIONS, UNKNOWN_SIZE, fixed_suspects
@@ -171,3 +172,24 @@ def test_predictions_for_one_split_leave_the_others_out():
     assert (finding.kind, kinds(mended)) == ("images", [])
     assert [evaluate_dataset(each).ap for each in (dataset, mended)] == pytest.approx([67 / 101, 1])
     assert run(finding.mend.code, paths=[Path("train/a"), Path("valid/b")])["paths"] == [Path("valid/b")]
+
+
+@pytest.mark.parametrize("size", [(640, 480), None])
+def test_close_ups_are_not_taken_for_stretched_boxes(size):
+    corners = np.random.default_rng(0).uniform([10, 10, 400, 350], [120, 100, 630, 470], (20, 4))
+    images = tuple(ImageInfo(str(n), n, size) for n in range(20))
+    truth = Detections(corners, np.arange(20), np.zeros(20, int), images, (Category("raccoon"),))
+    finding = diagnose(Dataset(truth, replace(truth, xyxy=iouviz.convert(corners, "xyxy", "xywh"))))[0]
+    assert (finding.kind, finding.mend.side) == ("format", "predictions")
+
+
+def test_cocos_own_layout_names_its_splits_in_its_files():
+    def labels(id):
+        box = {"image_id": id, "category_id": 1, "bbox": [1, 2, 30, 40]}
+        return json.dumps({"images": [{"id": id, "file_name": f"{id}.jpg"}], "categories": [], "annotations": [box]})
+
+    truth = read_files(
+        {f"instances_{split}.json": labels(id).encode() for id, split in enumerate(["train2017", "val2017"])}
+    )
+    [finding] = diagnose(join(truth, read_files({"p.json": labels(1).encode()})))
+    assert finding.message.startswith("The predictions are all for val2017, but the truth also holds train2017.")

@@ -5,14 +5,16 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
 import yaml
 
-from iouviz.detections import Category, Detections, ImageInfo
+from iouviz.detections import Detections, ImageInfo
 from iouviz.errors import InputError, choose, quote
 from iouviz.formats import FORMATS
 from iouviz.geometry import Box
@@ -87,11 +89,20 @@ def write_csv(boxes: Detections, stem: str = "boxes") -> File:
     return File(f"{stem}.csv", csv_bytes([*header, *attributes], rows))
 
 
+def with_coco_ids(boxes: Detections) -> Detections:
+    """Every image and class with an id of its own. The two sides of a data set get the same ones."""
+    images, classes = (_ids([item.id for item in items], 1) for items in (boxes.images, boxes.classes))
+    return replace(
+        boxes,
+        images=tuple(image._replace(id=id) for image, id in zip(boxes.images, images, strict=True)),
+        classes=tuple(category._replace(id=id) for category, id in zip(boxes.classes, classes, strict=True)),
+    )
+
+
 def write_coco(boxes: Detections, stem: str = "boxes") -> File:
     """A whole data set, so that names and sizes come too. Rotation is written as CVAT writes it."""
-    boxes = _in_pixels(boxes, "COCO")
-    image_ids = _ids([image.id for image in boxes.images], 1)
-    class_ids = _ids([category.id for category in boxes.classes], 1)
+    boxes = with_coco_ids(_in_pixels(boxes, "COCO"))
+    image_ids, class_ids = ([item.id for item in items] for items in (boxes.images, boxes.classes))
     annotations = []
     for id, entry in enumerate(_entries(boxes), 1):
         attributes = entry.attributes | ({"rotation": entry.box.angle} if entry.box.angle else {})
@@ -120,14 +131,8 @@ def write_coco(boxes: Detections, stem: str = "boxes") -> File:
 
 def write_results(boxes: Detections, stem: str = "boxes") -> File:
     """The bare list that pycocotools' `loadRes` takes. Boxes that were joined to a truth have its ids."""
-
-    def ids(items: Sequence[ImageInfo | Category]) -> Sequence[Hashable]:
-        if all(item.id is None for item in items):
-            return range(1, len(items) + 1)  # as `write_coco` numbers that truth
-        return [item.name if item.id is None else item.id for item in items]
-
-    boxes = _in_pixels(boxes, "COCO")
-    images, classes = ids(boxes.images), ids(boxes.classes)
+    boxes = with_coco_ids(_in_pixels(boxes, "COCO"))
+    images, classes = ([item.id for item in items] for items in (boxes.images, boxes.classes))
     xywh = np.column_stack(FORMATS["xywh"].write(boxes.box)).tolist()
     rows = zip(boxes.image, boxes.label, xywh, boxes.scores.tolist(), strict=True)
     records = [{"image_id": images[i], "category_id": classes[c], "bbox": box, "score": s} for i, c, box, s in rows]
@@ -262,8 +267,12 @@ def _corners(box: Box) -> list[float]:
 
 
 def _ids(given: Sequence[Any], first: int) -> Sequence[Any]:
-    """The ids as they are, unless some are missing or used twice."""
-    return given if None not in given and len(set(given)) == len(given) else range(first, first + len(given))
+    """The ids as they are, with an unused number for each that is missing or used again. Tools take only one type."""
+    if all(isinstance(id, str) for id in given) and len(set(given)) == len(given):
+        return given
+    owners = {id: place for place, id in reversed(list(enumerate(given))) if isinstance(id, int)}
+    unused = (id for id in count(first) if id not in owners)
+    return [id if owners.get(id) == place else next(unused) for place, id in enumerate(given)]
 
 
 def _tidy(value: Any) -> Any:

@@ -122,3 +122,15 @@ def test_pycocotools_loads_results_against_the_exported_truth(tmp_path):
         "'-x",
     )
     assert (result["bbox"], result["score"]) == ([-50, 0, 750, 1 / 3], 0.125)
+
+
+@pytest.mark.parametrize("ids", [(7, None, 1), (3, 3, 3), ("a", None, "b"), ("a", 2, "b")])
+def test_results_suit_the_truth_whichever_ids_there_are(ids):
+    boxes = replace(BOXES, images=tuple(image._replace(id=id) for image, id in zip(BOXES.images, ids, strict=True)))
+    names = {image["id"]: image["file_name"] for image in json.loads(write(boxes, "coco").data)["images"]}
+    assert len({type(id) for id in names}) == 1
+    assert [names[row["image_id"]] for row in json.loads(write_results(boxes).data)] == [
+        "=é.jpg",
+        "=é.jpg",
+        "../../up.jpg",
+    ]

@@ -1,6 +1,7 @@
 """Inspect's Export menu. Each file is made only when its button is pressed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -54,6 +55,8 @@ def _needing_sizes(boxes: Detections) -> set[str]:
 
 
 def _written(work: Work, side: Side, kind: str) -> bytes:
+    if kind == "coco":  # before the other side's images are left out, so that the ids suit its results
+        work = replace(work, dataset=work.dataset.with_side(side, writers.with_coco_ids(work.dataset.side(side))))
     return writers.write(work.alone(side) or work.dataset.side(side), kind).data
 
 

@@ -124,3 +124,25 @@ def test_editing_keeps_every_column_in_step_and_the_original_intact():
     columns = [column for column in vars(edited.truth).values() if isinstance(column, np.ndarray)]
     assert {len(column) for column in columns} == {len(before) + 1}
     assert (original.truth.xyxy == before).all()
+
+
+@pytest.fixture
+def edited_yolo(intake):
+    intake.add_boxes("truth", {"a.txt": b"0 0.5 0.5 0.5 0.5\n1 0.1 0.1 0.1 0.1"})
+    intake.set_size((640, 480))
+    intake.desk.change(editing.delete(intake.desk.work.dataset, Ref("truth", 1)), "a box deleted", ["truth"])
+    return intake
+
+
+def test_class_names_added_later_keep_the_edits(edited_yolo):
+    for name in ("dog", "wolf"):
+        edited_yolo.add_boxes("truth", {f"{name}.names": f"{name}\ncat".encode()})
+        truth = edited_yolo.desk.work.dataset.truth
+        assert [truth.classes[label].name for label in truth.label] == [name]
+
+
+def test_edited_fractions_follow_a_corrected_size_and_then_the_photograph(edited_yolo):
+    edited_yolo.set_size((200, 100))
+    assert edited_yolo.desk.work.dataset.truth.xyxy.tolist() == [pytest.approx([50, 25, 150, 75])]
+    edited_yolo.add_photos(photo(size=(100, 80)))
+    assert edited_yolo.desk.work.dataset.truth.xyxy.tolist() == [pytest.approx([25, 20, 75, 60])]

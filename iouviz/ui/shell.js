@@ -1,7 +1,7 @@
-/** Streamlit's menus and dialogs leave the keyboard behind. Here Tab enters an open menu, and the focus comes back. */
+/** Mends Streamlit's menus: Tab enters an open one, the focus comes back, and one stays open while it uploads. */
 
-if (!window.iouvizFocus) {
-  window.iouvizFocus = true;
+if (!window.iouvizMenus) {
+  window.iouvizMenus = true;
   const OVERLAY = "[data-testid=stPopoverBody], [role=menu], [role=dialog], [role=listbox]";
   const SETTLING = 400; // milliseconds for an overlay to go
   const reachable = (control) => control.tabIndex >= 0 && !control.disabled && control.checkVisibility();
@@ -27,4 +27,13 @@ if (!window.iouvizFocus) {
     if (event.key === "Tab") tab(event);
     else if (inOverlay && ["Enter", " ", "Escape"].includes(event.key)) setTimeout(restore, SETTLING);
   }, true);
+
+  /** Closing the menu would drop the file without a word. Its own ✕ still cancels it. */
+  const hold = (event) => {
+    const menu = document.querySelector("[data-testid=stPopoverBody]:has([data-testid=stFileChipIconSpinner])");
+    if (!menu || (event.type === "keydown" ? event.key !== "Escape" : menu.contains(event.target))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["keydown", "pointerdown", "mousedown", "pointerup", "mouseup", "click"]) addEventListener(type, hold, true);
 }

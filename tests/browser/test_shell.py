@@ -82,3 +82,17 @@ def test_a_worksheets_choices_outlast_a_change_of_page(visit):
     go(page, "Learn")
     page.get_by_text("Printable worksheets").click()
     expect(page.get_by_role("combobox", name="Seed")).to_have_value("3")
+
+
+def test_a_menu_stays_open_until_its_upload_has_arrived(visit):
+    page, held = visit("/Inspect"), []
+    page.route("**/upload_file/**", lambda route: held.append(route))
+    press(page, "Open files")
+    file = {"name": "slow.csv", "mimeType": "text/csv", "buffer": b"x1,y1,x2,y2\n1,2,3,4"}
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.get_by_test_id("stFileChipIconSpinner")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.mouse.click(1200, 690)
+    settle(page)
+    held[0].continue_()
+    expect(page.get_by_text("Truth, slow.csv")).to_be_visible()

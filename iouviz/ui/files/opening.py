@@ -18,7 +18,6 @@ _WAYS = ("Files or ZIP", "Folder", "Pasted text")
 
 def open_files(space: Workspace, slots: Sequence[Slot] = ("truth", "predictions")) -> None:
     contents = menu("Open files", primary=True)
-    # The uploaders stay when the menu closes, so that an upload under way is finished.
     with contents, st.container(key="files"):
         way = st.segmented_control("From", _WAYS, default=_WAYS[0], required=True, label_visibility="collapsed")
         *columns, last = st.columns(len(slots) + 1)

@@ -20,10 +20,19 @@ _MOST_ROWS_NAMED = 3
 
 def attention(space: Workspace, work: Work) -> None:
     """Whatever the person should know or decide before they believe the picture."""
+
+    def cancel() -> None:
+        with space.attempt():
+            space.intake.cancel()
+
     if space.problem:
         shell.problem(space.problem)
     if space.intake.question:
         _ask(space, space.intake.question)
+    if space.intake.is_waiting:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            shell.caption("The last upload is waiting, and is not in use yet.")
+            st.button("Cancel", on_click=cancel)
     bad = [row for _, reading in _readings(work) for row in reading.problems]
     if bad:
         more = f"\nand {len(bad) - _MOST_ROWS_NAMED:,} more, listed at the foot of the page" * (
@@ -67,7 +76,6 @@ def _ask(space: Workspace, question: Question) -> None:
             st.button(f"{candidate.format}: {candidate.description}", on_click=answer, args=(candidate.format,))
             if sketch:
                 shell.picture(sketch, f"The boxes read as {candidate.format}")
-    st.button("Cancel", type="tertiary", on_click=space.intake.cancel)
 
 
 def _sketch(question: Question, candidate: Candidate) -> bytes | None:

@@ -51,6 +51,8 @@ def plot(
     image: str | PathLike[str] | None = None,
 ) -> Figure:
     """Two boxes with a variant's parts and formula. `image` is a photograph's path; the rest is as for `iou`."""
+    if not isinstance(image, str | PathLike | None):
+        raise InputError(f"`image` is a photograph's path; got a {type(image).__name__}. Save it to a file first.")
     photo = None if image is None else Photo(FilePath(image).name, FilePath(image).read_bytes())
     size = photo.size if photo and size is None else size
     # The figure states DIoU, so the boxes must be fit for it.

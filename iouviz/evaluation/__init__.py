@@ -1,7 +1,9 @@
 """From IoU to mAP on a whole data set. docs/protocols.md is the guide."""
 
+import json
 import warnings
 from collections.abc import Sequence
+from typing import Any, TypeAlias, cast
 
 from iouviz.detections import Dataset, Detections, ImageInfo
 from iouviz.evaluation.progress import Progress
@@ -9,23 +11,25 @@ from iouviz.evaluation.result import Evaluation
 from iouviz.joining import join
 from iouviz.matching import Matcher
 from iouviz.protocols import Protocol, protocol_of
-from iouviz.readers import read
+from iouviz.readers import read, read_files
 from iouviz.readers.files import Paths
 from iouviz.readers.limits import check_total
 
 __all__ = ["Evaluation", "evaluate", "evaluate_dataset"]
 
+Boxes: TypeAlias = Paths | Detections | list[dict[str, Any]]
+
 
 def evaluate(
-    truth: Paths | Detections,
-    predictions: Paths | Detections,
+    truth: Boxes,
+    predictions: Boxes,
     protocol: str | Protocol = "coco",
     *,
     iou: float | None = None,
     limit: int | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """Score predictions against truth, each a path or what `iouviz.read` returns.
+    """Score predictions against truth, each a path, what `iouviz.read` returns, or a list such as COCO results.
 
     `iou` puts one threshold in place of the protocol's own, and `limit` replaces its limit on the predictions of one
     class on one image.
@@ -43,10 +47,14 @@ def evaluate_dataset(
     return Evaluation(Matcher.of(dataset, protocol), progress=progress)
 
 
-def _boxes(source: Paths | Detections, known: Sequence[ImageInfo] = ()) -> Detections:
+def _boxes(source: Boxes, known: Sequence[ImageInfo] = ()) -> Detections:
     if isinstance(source, Detections):
         return source
-    boxes = read(source, known=known)
+    if isinstance(source, list) and all(isinstance(record, dict) for record in source):
+        text = json.dumps(source, default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value))
+        boxes = read_files({"list": text.encode()}, known=known)
+    else:
+        boxes = read(cast(Paths, source), known=known)
     if bad := [row for reading in boxes.readings for row in reading.problems]:
-        warnings.warn(f"Bad rows left out of the figures: {len(bad):,}. The first is {bad[0]}", stacklevel=3)
+        warnings.warn(f"Bad rows: {len(bad):,}. The first is {bad[0]}", stacklevel=3)
     return boxes

@@ -60,7 +60,7 @@ _OTHER_FIELDS = {
 }
 # As in pred_score and detection_classes.
 _QUALIFIED = re.compile(
-    r"(?:pred(?:icted|iction)?|det(?:ected|ection)?|gt|true|b?box|obj(?:ect)?)(\w+?)(?:(?<=s)es|(?<!s)s)?"
+    r"(pred(?:icted|iction)?|det(?:ected|ection)?|gt|true|b?box|obj(?:ect)?)(\w+?)(?:(?<=s)es|(?<!s)s)?"
 )
 
 
@@ -86,12 +86,22 @@ def find_fields(names: tuple[str, ...]) -> tuple[str | None, tuple[int, ...], di
     for role, spellings in _OTHER_FIELDS.items():
         if spelling := next((spelling for spelling in spellings.split() if spelling in free), None):
             roles[role] = free.pop(spelling)
-    stems = {at: found[1] for name, at in free.items() if (found := _QUALIFIED.fullmatch(name))}
-    for role in {"label", "score"} - roles.keys():
-        # Two, such as gt_class and pred_class, leave it open.
-        if len(positions := [at for at, stem in stems.items() if stem in _OTHER_FIELDS[role].split()]) == 1:
-            roles[role] = positions[0]
-    return layout, numbers, roles
+    return layout, numbers, _with_qualified(roles, free)
+
+
+def _with_qualified(roles: dict[str, int], free: dict[str, int]) -> dict[str, int]:
+    """Fill the class and the score from names such as pred_score, unless two qualifiers leave it open."""
+    found = [(match, at) for name, at in free.items() if (match := _QUALIFIED.fullmatch(name))]
+    for role in ("score", "label", "label id"):
+        spellings = [word for word in _OTHER_FIELDS[role].split() if word not in ("type", "object")]
+        fitting = {
+            (match[1], match[2]): at for match, at in found if match[2] in spellings and at not in roles.values()
+        }
+        # Beside a score, the true class is not the box's own.
+        fitting = {key: at for key, at in fitting.items() if "score" not in roles or key[0] not in ("gt", "true")}
+        if role not in roles and len({qualifier for qualifier, _ in fitting}) == 1:
+            roles[role] = fitting[min(fitting, key=lambda key: spellings.index(key[1]))]
+    return roles
 
 
 def place_name(roles: dict[str, int], row: Sequence[Any]) -> dict[str, int]:

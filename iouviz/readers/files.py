@@ -123,7 +123,12 @@ def photos_beside(path: str | os.PathLike[str]) -> list[Photo]:
 
 
 def as_paths(paths: Paths) -> list[Path]:
-    return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    try:
+        return [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    except TypeError:
+        raise InputError(
+            f"Expected the path of a file, a folder or a ZIP, or a list of them; got {quote(paths)}."
+        ) from None
 
 
 def _walk(paths: Paths, suffixes: tuple[str, ...]) -> Iterator[tuple[str, Path]]:

@@ -77,5 +77,5 @@ def test_predictions_on_an_image_that_the_truth_lacks(tmp_path):
 
 def test_a_bad_row_is_not_left_out_in_silence(tmp_path):
     files = write_coco(tmp_path, rows(APART), rows([*APART, [1, 2, 3]], score=0.5))
-    with pytest.warns(UserWarning, match="Bad rows left out of the figures: 1"):
+    with pytest.warns(UserWarning, match="Bad rows: 1"):
         assert iouviz.evaluate(*files).ap == 1

@@ -1,9 +1,12 @@
 """Every view of a result, on data sets with little or nothing to show."""
 
+import numpy as np
 import pytest
 
+import iouviz
 from iouviz.detections import Dataset
 from iouviz.evaluation import bridge, changes, comparison, curves, evaluate_dataset, fit, mistakes, slices, sweep
+from iouviz.paths import ASSETS
 from tests.evaluation.sets import side, squares
 
 _NOTHING = side([], names=(), images=0)
@@ -35,3 +38,20 @@ def test_nothing_hits(dataset, ap):
     assert not any(row.difference for row in comparison.by_class(result, result))
     assert comparison.changed_images(result, result) == []
     assert comparison.bootstrap(result, result, resamples=2) == (None if ap is None else (0, 0, 0), None)
+
+
+def test_results_may_be_a_list_in_memory():
+    truth = iouviz.read(ASSETS / "truth.json")
+    boxes = zip(truth.image, truth.label, iouviz.convert(truth.xyxy, "xyxy", "xywh"), strict=True)
+    results = [
+        {
+            "image_id": truth.images[image].id,
+            "category_id": truth.classes[label].id,
+            "bbox": box,
+            "score": np.float32(1),
+        }
+        for image, label, box in boxes
+    ]
+    assert [iouviz.evaluate(truth, each).ap for each in (results, [])] == pytest.approx([1, 0])
+    with pytest.raises(iouviz.InputError, match="Expected the path"):
+        iouviz.evaluate(truth, None)

@@ -23,6 +23,7 @@ LABEL_STUDIO = [
     {"image": f"/data/upload/1/8f3a2b1c-{image}", "id": id, "label": [REGION | {"rectanglelabels": [label]}]}
     for id, (image, label) in enumerate(zip(ROWS.image, ROWS.label, strict=True))
 ]
+AS_TABLE = pd.DataFrame([row | {"label": json.dumps(row["label"])} for row in LABEL_STUDIO])
 MMENGINE = {
     "metainfo": {"classes": ["dog", "potted plant"]},
     "data_list": [
@@ -41,11 +42,8 @@ SCORED = {
 }
 LABELLED = {
     "JSON-MIN": json.dumps(LABEL_STUDIO),
-    "Label Studio CSV": pd.DataFrame([row | {"label": json.dumps(row["label"])} for row in LABEL_STUDIO]).to_csv(),
-    "Label Studio CSV, saved again": "Labels\r\n\r\n"
-    + pd.DataFrame([row | {"label": json.dumps(row["label"])} for row in LABEL_STUDIO])
-    .rename(columns=str.title)
-    .to_csv(sep=";"),
+    "Label Studio CSV": AS_TABLE.to_csv(),
+    "Label Studio CSV, saved again": "Labels\r\n\r\n" + AS_TABLE.rename(columns=str.title).to_csv(sep=";"),
     "MMEngine": json.dumps(MMENGINE),
 }
 
@@ -84,6 +82,20 @@ def test_printed_detections(printed, label):
 def test_a_true_and_a_predicted_class_are_not_guessed_between():
     boxes = read_files({"a.csv": b"x1,y1,x2,y2,gt_class,pred_class\n1,2,3,4,cat,dog"})
     assert list(boxes.attributes) == ["gt_class", "pred_class"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "label"),
+    [
+        ("gt_label,other,note", "cat"),
+        ("true_label,prediction,score", ""),
+        ("gt_class,pred_class,pred_score", "dog"),
+        ("box_type,species,score", ""),
+        ("note,pred_class_name,pred_class_id", "dog"),
+    ],
+)
+def test_which_qualified_column_is_the_class(columns, label):
+    assert read_files({"a.csv": f"x1,y1,x2,y2,{columns}\n1,2,3,4,cat,dog,1".encode()}).classes[0].name == label
 
 
 def test_an_uploaded_folder_may_hold_other_files():

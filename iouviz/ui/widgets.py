@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import streamlit as st
-from streamlit.elements.lib.mutable_popover_container import PopoverContainer
+
+if TYPE_CHECKING:
+    from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 
 T = TypeVar("T")
 
@@ -46,7 +48,7 @@ class Binding(NamedTuple):
         return {"key": self.key, "on_change": lambda: self.on_change(st.session_state[self.key])}
 
 
-def menu(label: str, *, primary: bool = False) -> PopoverContainer:
+def menu(label: str, *, primary: bool = False) -> "PopoverContainer":
     """A popover that knows whether it is `open`.
 
     Build a bound widget in it only while it is: in a closed one it would miss new values, and later pass its old one

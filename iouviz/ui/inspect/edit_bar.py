@@ -1,5 +1,6 @@
 """The row below Inspect's picture: what can be done to the selected box, and undoing it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -71,7 +72,8 @@ def open_pair(space: Workspace, shot: Shot, ref: Ref | None, partner: Ref | None
         (name for name in SAMPLES if photo and photo.name == SAMPLES[name].name and photo is sample(name)), None
     )
     scene = Scene(a, b, FORMATS["cxcywha" if a.angle or b.angle else "xyxy"], threshold=space.iou, photo=name)
-    scene = replace(scene, size=shot.size or scene.size, inclusive=protocol_of(space.protocol).inclusive)
+    width, height = map(math.ceil, shot.size or scene.size)  # a link holds whole pixels
+    scene = replace(scene, size=(width, height), inclusive=protocol_of(space.protocol).inclusive)
     playground().open(scene, None if name else photo)
     st.switch_page(shell.PAGES["Playground"], query_params=links.to_query(scene))
 

@@ -26,7 +26,7 @@ def conventions(result: Evaluation) -> dict[str, str]:
     for name, side in (("truth", dataset.truth), ("predictions", dataset.predictions)):
         stated[name] = " | ".join(map(str, side.readings)) or f"{len(side):,} boxes, given as arrays"
         if bad := sum(len(reading.problems) for reading in side.readings):
-            stated[name] += f" | bad rows left out: {bad:,}"
+            stated[name] += f" | bad rows: {bad:,}"
     if dataset.notes:
         stated["joining"] = " ".join(dataset.notes)
     return stated | {

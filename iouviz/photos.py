@@ -1,5 +1,6 @@
 """Photographs, opened the way a viewer shows them."""
 
+import base64
 import io
 import warnings
 from collections.abc import Iterator
@@ -77,6 +78,11 @@ class Photo:
             raise InputError(f"{quote(self.name)} is not a JPEG, PNG, WebP, TIFF or BMP image.") from None
         except (OSError, SyntaxError, ValueError) as error:
             raise InputError(f"{quote(self.name)} is damaged ({error}). Save or download it again.") from None
+
+
+def data_url(jpeg: bytes) -> str:
+    """A picture to put inside a page. A media URL could be read by any visitor who had it."""
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
 
 
 def _to_rgb(image: Image.Image) -> Image.Image:

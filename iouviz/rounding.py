@@ -40,3 +40,12 @@ def pixels(value: float) -> str:
     """
     text = f"{value:z.2g}" if abs(value) < 1 else f"{value:,.2f}".rstrip("0").rstrip(".")
     return text.replace("-", "−")
+
+
+def counted(count: int, noun: str, ending: str = "s") -> str:
+    """A count with its noun.
+
+    >>> counted(1, "hit"), counted(1200, "box", "es")
+    ('1 hit', '1,200 boxes')
+    """
+    return f"{count:,} {noun}{ending * (count != 1)}"

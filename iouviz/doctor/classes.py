@@ -11,6 +11,7 @@ import numpy as np
 from iouviz.detections import Category, Dataset, Indices
 from iouviz.doctor.evidence import HIT, Sample
 from iouviz.doctor.findings import Finding, Mend
+from iouviz.rounding import counted
 
 _UNUSED = (12, 26, 29, 30, 45, 66, 68, 69, 71, 83)
 COCO_IDS = tuple(number for number in range(1, 91) if number not in _UNUSED)
@@ -46,7 +47,7 @@ def check_classes(dataset: Dataset, sample: Sample) -> list[Finding]:
     if best is None:
         return []
     message = (
-        f"{best.cause}: among {covered:,} truth{'s' * (covered != 1)} with a prediction on them, "
+        f"{best.cause}: among {counted(covered, 'truth')} with a prediction on them, "
         f"those whose class agrees go from {before:,} to {after:,}."
     )
     return [Finding("classes", message, Mend("predictions", f"labels = {best.code}", partial(_apply, best.changes)))]

@@ -19,7 +19,7 @@ NUMBER = re.compile(r"\s*[-+−]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][-+]?\d+)?\s*")
 # Text that a spreadsheet would run, or that would be taken for such text made safe.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _GROUPED = re.compile(r"\s*-?[1-9]\d{0,2}[.,]\d{3}\s*")
-SPECIAL = ("nan", "inf")
+_SPECIAL = ("nan", "inf")
 _FLAGS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _BLANKS = {"", "nan", "none", "null", "na", "n/a", "#n/a", "-"}
 
@@ -197,7 +197,7 @@ def join_words(row: list[str]) -> list[str]:
     """A class such as "traffic light" is one cell, though a file name beside it is not part of it."""
     joined: list[str] = []
     for wordy, run in groupby(
-        row, lambda cell: cell[:1].isalpha() and not re.search(r"[\d./]", cell) and cell.lower() not in SPECIAL
+        row, lambda cell: cell[:1].isalpha() and not re.search(r"[\d./]", cell) and cell.lower() not in _SPECIAL
     ):
         words = list(run)
         joined += [" ".join(words)] if wordy else words

@@ -20,16 +20,7 @@ from iouviz.errors import InputError
 from iouviz.formats import FORMATS, LARGEST_COORDINATE
 from iouviz.readers import limits
 from iouviz.readers.cells import objects, to_category, to_name, to_size, to_value
-from iouviz.readers.drafts import (
-    MOST_ATTRIBUTES,
-    Draft,
-    Sheet,
-    attributes_of,
-    checked,
-    encode,
-    hull_of,
-    unscored_remark,
-)
+from iouviz.readers.drafts import MOST_ATTRIBUTES, Draft, Sheet, attributes_of, checked, encode, hull_of
 
 # Small enough that a piece's Python objects stay in the processor's cache.
 _PIECE = 2**17
@@ -79,15 +70,13 @@ def read_regular(file: str, data: bytes) -> Draft | None:
     attributes = _attributes(columns, nested)
     rotation = attributes.pop("rotation", None)  # as CVAT writes a turned box
     angles = None if rotation is None else np.array([_angle(value) for value in rotation])
-    score = columns.pop("score", None)
-    remarks = unscored_remark(0 if score is None else int(np.isnan(score).sum()))
     boxes = Detections(
         xyxy=numbers,
         image=image,
         label=label,
         images=tuple(info or ImageInfo(str(id), id) for id, info in images.items()),
         classes=tuple(category or to_category(id) for id, category in classes.items()),
-        score=None if score is None else np.nan_to_num(score, copy=False, nan=1),
+        score=columns.pop("score", None),
         area=columns.pop("area", None),
         crowd=columns.pop("iscrowd") > 0 if "iscrowd" in columns else None,
         difficult=columns.pop("difficult") > 0 if "difficult" in columns else None,
@@ -99,7 +88,7 @@ def read_regular(file: str, data: bytes) -> Draft | None:
     def locate(row: int, cause: str) -> BadRow:
         return BadRow(file, None, f"box {row + 1}: {cause}")
 
-    return Draft(kind, [file], boxes, FORMATS["xywh"], locate, remarks=remarks, angles=angles)
+    return Draft(kind, [file], boxes, FORMATS["xywh"], locate, angles=angles)
 
 
 def _pieces(records: memoryview) -> Iterator[bytes]:

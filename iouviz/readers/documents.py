@@ -25,11 +25,11 @@ _KEYWORDS = re.compile(
 )
 _CALLS = re.compile(r"\b(?:torch\.|np\.|numpy\.)?(?:tensor|array|float\d*|int\d*)\(")
 # Python writes half a surrogate pair for each byte of a file name that isn't UTF-8. No page or file can hold one.
-_HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+_HALF_PAIR = re.compile(r"\\(?:(\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f]..)", re.IGNORECASE)
 
 
 def parse(text: str) -> Any:
-    text = _HALF_PAIR.sub(lambda escape: escape[1] or "\N{REPLACEMENT CHARACTER}", text)
+    text = _HALF_PAIR.sub(lambda escape: escape[0] if escape[1] else "\N{REPLACEMENT CHARACTER}", text)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

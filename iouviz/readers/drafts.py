@@ -28,7 +28,7 @@ class Unrecognised(InputError):
 class Draft:
     kind: str  # "COCO results"
     files: list[str]
-    boxes: Detections  # `xyxy` holds the numbers as written
+    boxes: Detections  # `xyxy` holds the numbers as written; a missing score or area is NaN
     format: Format | None  # None where the file doesn't say
     locate: Callable[[int, str], BadRow]  # a row and what is wrong with it, to its place in the files
     problems: list[BadRow] = field(default_factory=list)
@@ -83,11 +83,6 @@ def attributes_of(values: Any) -> dict[str, Any]:
             if (known := to_value(cell)) is not None:
                 found[str(key)] = known
     return found
-
-
-def unscored_remark(count: int) -> list[str]:
-    """For boxes without a score among others that have one."""
-    return [f"with no score, and so taken as 1: {count:,}"] if count else []
 
 
 class Sheet:
@@ -162,7 +157,7 @@ class Sheet:
             label=np.array([row.label for row in rows], dtype=np.intp),
             images=self._distinct_images(),
             classes=tuple(self.classes),
-            score=column("score", 1),
+            score=column("score", math.nan),
             crowd=column("crowd", False, to_flag),
             difficult=column("difficult", False, to_flag),
             area=column("area", math.nan),
@@ -173,7 +168,6 @@ class Sheet:
             },
         )
         remarks = list(dict.fromkeys(self.remarks))
-        remarks += unscored_remark(sum("score" not in row.extras for row in rows) if "score" in present else 0)
         if self.skipped:
             remarks.append("left out: " + ", ".join(f"{count} {what}" for what, count in self.skipped.most_common(8)))
         return Draft(

@@ -11,6 +11,7 @@ from iouviz.errors import InputError
 from iouviz.formats import FORMATS, LARGEST_COORDINATE, Floats, Format, find_format
 from iouviz.readers.drafts import Draft
 from iouviz.readers.sizes import size_table
+from iouviz.rounding import counted
 
 _SPELLED = {
     FORMATS["xyxy"].layout: "corners xyxy",
@@ -119,7 +120,7 @@ def infer(draft: Draft) -> Format:
 
 def settle(draft: Draft, wanted: Format | None) -> Detections:
     """Apply the layout, leave out rows that hold no usable numbers, and record how it was all read."""
-    boxes, problems = draft.boxes, list(draft.problems)
+    boxes, problems, remarks = draft.boxes, list(draft.problems), list(draft.remarks)
     format = (None if draft.fixed else wanted) or draft.format or infer(draft)
     if not wanted and draft.may_be_normalised and looks_normalised(boxes.xyxy):
         alike = [one for one in FORMATS.values() if one.normalised and one.layout is format.layout]
@@ -132,6 +133,9 @@ def settle(draft: Draft, wanted: Format | None) -> Detections:
     ]
     if boxes.area is not None:
         boxes = replace(boxes, area=np.where(np.isnan(boxes.area), box.area, boxes.area))
+    if boxes.score is not None and (unscored := np.isnan(boxes.score).sum()):
+        boxes = replace(boxes, score=np.nan_to_num(boxes.score, nan=1))
+        remarks.append(f"with no score, and so taken as 1: {unscored:,}")
     if draft.angles is not None and (draft.angles.any() or format.rotated) and not format.normalised:
         box = box._replace(angle=draft.angles)
         turned = np.column_stack(FORMATS["cxcywha"].write(box))
@@ -141,10 +145,10 @@ def settle(draft: Draft, wanted: Format | None) -> Detections:
 
     unit = "0–1" if format.normalised else "pixels"
     layout = [] if draft.fixed or not len(boxes) else [f"{_SPELLED[format.layout]}, {unit}"]
-    count = f"{len(boxes):,} box{'es' * (len(boxes) != 1)}"
+    count = counted(len(boxes), "box", "es")
     reading = Reading(
         name_files(draft.files),
-        "; ".join([draft.kind, *layout, count, *draft.remarks]),
+        "; ".join([draft.kind, *layout, count, *remarks]),
         format.name,
         inferred=draft.format is None,
         problems=tuple(sorted(problems, key=lambda problem: (problem.file, problem.line or 0))),

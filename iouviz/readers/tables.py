@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from iouviz.detections import BadRow, Category, Detections, ImageInfo
 from iouviz.formats import FORMATS
 from iouviz.readers import cells, limits
-from iouviz.readers.drafts import MOST_ATTRIBUTES, Draft, encode, own_image, unscored_remark
+from iouviz.readers.drafts import MOST_ATTRIBUTES, Draft, encode, own_image
 from iouviz.readers.layouts import usable
 
 SEPARATORS = (";", "\t", "|", " ", ",")
@@ -176,7 +176,7 @@ class _Table:
             label,
             images,
             classes,
-            score=np.nan_to_num(measures["score"], nan=1) if "score" in measures else None,
+            score=measures.get("score"),
             area=measures.get("area"),
             crowd=flags.get("crowd"),
             difficult=flags.get("difficult"),
@@ -193,7 +193,6 @@ class _Table:
             FORMATS[self.layout] if self.layout else None,
             lambda row, cause: BadRow(self.file, int(lines[row]), cause),
             self.problems,
-            unscored_remark(int(np.isnan(measures.get("score", 0)).sum())),
             may_be_normalised=True,
             angles=np.nan_to_num(measures["angle"]) if "angle" in measures else None,
         )

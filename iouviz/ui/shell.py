@@ -1,6 +1,5 @@
 """What every page has: its title, the menu, and messages that show users' text as text."""
 
-import base64
 import html
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from iouviz.errors import InputError
 from iouviz.links import to_query
 from iouviz.palette import COLOURS
 from iouviz.paths import ASSETS
+from iouviz.photos import data_url
 from iouviz.scene import Scene
 from iouviz.ui import server
 from iouviz.ui.canvas import INK_CSS
@@ -88,5 +88,4 @@ def mend_code(code: str, key: str) -> None:
 
 def picture(jpeg: bytes, description: str) -> None:
     """A small picture inside the page. `st.image` would give it a URL that any visitor could read."""
-    source = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-    st.html(f'<img class="picture" src="{source}" alt="{html.escape(description)}">')
+    st.html(f'<img class="picture" src="{data_url(jpeg)}" alt="{html.escape(description)}">')

@@ -1,6 +1,5 @@
 """The live canvas as a Streamlit component. The browser draws and handles input; every formula is traced Python."""
 
-import base64
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -12,7 +11,7 @@ import streamlit as st
 from iouviz.formats import Size
 from iouviz.geometry import Box, enclose
 from iouviz.palette import COLOURS
-from iouviz.photos import Photo
+from iouviz.photos import Photo, data_url
 from iouviz.ui.canvas.live import Live
 
 _HERE = Path(__file__).parent
@@ -102,9 +101,9 @@ def _plain(box: Box) -> list[float]:
 
 
 def _photo_once(photo: Photo) -> dict[str, str]:
-    """The picture goes down the visitor's own connection, once. A media URL could be read by anyone who had it."""
+    """The picture goes down the visitor's own connection, once."""
     if st.session_state.get("sent_photo") == photo.key:
         return {"key": photo.key}
-    url = "data:image/jpeg;base64," + base64.b64encode(photo.preview).decode()
+    url = data_url(photo.preview)
     st.session_state["sent_photo"] = photo.key
     return {"key": photo.key, "url": url}

@@ -1,6 +1,5 @@
 """The way down from a chart to its boxes, and from each of those to Inspect."""
 
-import base64
 import html
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,6 +12,7 @@ from iouviz.evaluation.crops import SIZE, Crop, crop
 from iouviz.evaluation.listing import Case, Group, Listing, described
 from iouviz.evaluation.study import Study, View
 from iouviz.palette import COLOURS, Role
+from iouviz.photos import data_url
 from iouviz.protocols import PROTOCOLS
 from iouviz.ui import shell
 from iouviz.ui.charts import Spec, compact, ink
@@ -136,10 +136,9 @@ def _card(space: Workspace, view: View, case: Case, place: int) -> None:
 
 
 def _picture(close_up: Crop, prediction_role: Role) -> str:
-    """The photograph is inside the page, since a URL for it could be read by any visitor."""
     parts = []
     if close_up.jpeg:
-        parts.append(f'<img alt="" src="data:image/jpeg;base64,{base64.b64encode(close_up.jpeg).decode()}">')
+        parts.append(f'<img alt="" src="{data_url(close_up.jpeg)}">')
     for side, box in close_up.boxes.items():
         left, top, width, height = np.array([box.x1, box.y1, box.width, box.height]) / (SIZE * 2)
         style = f"left:{left:.2%};top:{top:.2%};width:{width:.2%};height:{height:.2%};rotate:{box.angle:.2f}deg"

@@ -17,7 +17,7 @@ from iouviz.ui.charts import ink
 from iouviz.ui.inspect.state import Shot, settings
 from iouviz.ui.widgets import Binding
 from iouviz.ui.workspace import Workspace
-from iouviz.verdicts import Verdict, Verdicts
+from iouviz.verdicts import Verdict, Verdicts, below_cut
 
 _MOST = 40  # rows and columns that stay legible
 
@@ -26,7 +26,7 @@ def matrix(space: Workspace, shot: Shot, verdicts: Verdicts) -> None:
     truth, predictions = shot.dataset.truth, shot.dataset.predictions
     rows = _listed(truth, np.arange(len(truth)))
     by_score = np.argsort(-predictions.scores, kind="stable")
-    columns = _listed(predictions, by_score[predictions.scores[by_score] >= (space.score or -np.inf)])
+    columns = _listed(predictions, by_score[~below_cut(predictions.scores[by_score], space.score)])
     if not len(rows) or not len(columns):
         shell.note("The matrix needs both truths and predictions, and with these settings this image lacks one.")
         return

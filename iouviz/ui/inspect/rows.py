@@ -13,7 +13,7 @@ from iouviz.editing import Ref
 from iouviz.explanations import Explanations, explain, short_names
 from iouviz.outlines import is_turned, shapes
 from iouviz.palette import CLASS_COLOURS, COLOURS, IOU_COLOURS, Colour, Role
-from iouviz.rounding import beside
+from iouviz.rounding import beside, counted
 from iouviz.suppression import METHODS, Suppression
 from iouviz.ui.inspect.state import Settings, Shot, box_id
 from iouviz.verdicts import Verdicts, below_cut
@@ -69,7 +69,7 @@ def verdict_sheet(shot: Shot, verdicts: Verdicts) -> Sheet:
     predictions = [predictions[index] for index in np.argsort(-shot.dataset.predictions.scores, kind="stable")]
     missed = [row for row in truths if row.status == "missed"]
     inks = Counter(row.ink for row in predictions)
-    summary = f"{_count(inks['overlap'], 'hit')}, {_count(inks['b'], 'false positive')}, {len(missed):,} missed"
+    summary = f"{counted(inks['overlap'], 'hit')}, {counted(inks['b'], 'false positive')}, {len(missed):,} missed"
     rows = [*missed, *predictions, *(row for row in truths if row.status != "missed")]
     return Sheet(rows, f"{summary} at IoU {verdicts.iou:g}", _LEGEND)
 
@@ -97,7 +97,7 @@ def _plain_sheet(explained: Explanations, cut: Flags) -> Sheet:
         for index, each in enumerate(boxes)
     ]
     truths, predictions = len(explained.truths), len(explained.predictions)
-    return Sheet(rows, f"{_count(truths, 'truth')}, {_count(predictions, 'prediction')}", {})
+    return Sheet(rows, f"{counted(truths, 'truth')}, {counted(predictions, 'prediction')}", {})
 
 
 def suppression_sheet(shot: Shot, outcome: Suppression, lost: dict[int, int], settings: Settings) -> Sheet:
@@ -134,8 +134,8 @@ def suppression_sheet(shot: Shot, outcome: Suppression, lost: dict[int, int], se
         row = Row("predictions", index, names[index], "kept", "b", sentence, names[index], overlap)
         row = row if kept else row._replace(status="dropped", ink="penalty", faint=True)
         rows.append(row if by < 0 else row._replace(partner=("predictions", by)))
-    summary = f"NMS keeps {outcome.kept.sum():,} of {_count(len(before), 'prediction')}"
-    summary += f" and costs {_count(len(lost), 'truth')}" * bool(lost)
+    summary = f"NMS keeps {outcome.kept.sum():,} of {counted(len(before), 'prediction')}"
+    summary += f" and costs {counted(len(lost), 'truth')}" * bool(lost)
     return Sheet(rows, summary, {"b": "kept", "penalty": "dropped", "a": "truth lost"})
 
 
@@ -193,7 +193,3 @@ def _columns(shot: Shot, side: Side) -> list[tuple[str, int, str, list[float], b
     details = [f"score {score:.4g}" if scored else noun for score in boxes.scores.tolist()]
     ids = [box_id(shot.whole, Ref(side, row)) for row in shot.rows[side].tolist()]
     return list(zip(ids, boxes.label.tolist(), details, corners.tolist(), turned.tolist(), strict=True))
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from iouviz.classroom.exercises import MOST_PER_TOPIC, TOPICS
+from iouviz.rounding import counted
 from iouviz.ui.widgets import Binding
 
 
@@ -39,6 +40,6 @@ def _form(chosen: Choices) -> None:
         name = f"iouviz-worksheet-{chosen.seed}.pdf"
         st.download_button("Download PDF", build, name, key="worksheet", on_click="ignore", disabled=not chosen.topics)
     if count := len(chosen.topics) * chosen.each:
-        st.caption(f"{count} exercise{'s' * (count > 1)}, then the answer key. Another seed gives other boxes.")
+        st.caption(f"{counted(count, 'exercise')}, then the answer key. Another seed gives other boxes.")
     else:
         st.caption("Choose at least one topic.")
